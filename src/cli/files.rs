@@ -1,0 +1,68 @@
+//! Reading and writing files, with errors that name them.
+
+use crate::formats::text;
+use crate::study::chart::{Chart, Theme};
+use crate::study::problem::{Outcome, Problem};
+use plotters::prelude::{IntoDrawingArea, SVGBackend};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
+    std::fs::read(path)
+        .map_err(|error| format!("Cannot read {}: {error}. Check the path.", path.display()))
+}
+
+pub fn read_text(path: &Path) -> Outcome<String> {
+    text::decode(read_bytes(path).map_err(Problem::new)?)
+        .map_err(|error| Problem::reading(&path.to_string_lossy(), &error))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Replaces the file in one step, so that a failure leaves the old one whole.
+pub fn write(path: &Path, contents: &str) -> Outcome<()> {
+    let attempt = || -> std::io::Result<()> {
+        // A device or a pipe is written to, not replaced.
+        if path.exists() && !path.is_file() {
+            return std::fs::write(path, contents);
+        }
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(folder_of(&path), create)?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(contents.as_bytes())?;
+        file.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|error| {
+        Problem::new(format!(
+            "Cannot write {}: {error}. Choose a folder that you can write to.",
+            path.display()
+        ))
+    })
+}
+
+pub fn write_chart(path: &Path, chart: &Chart) -> Outcome<()> {
+    let mut svg = String::new();
+    chart
+        .draw_figure(
+            &SVGBackend::with_string(&mut svg, (800, 480)).into_drawing_area(),
+            &Theme::LIGHT,
+        )
+        .map_err(|error| Problem::new(format!("Cannot draw {}: {error}.", path.display())))?;
+    write(path, &svg)
+}
+
+/// A reader that has had enough, such as `head`, is no error.
+pub fn print(text: &str) -> Outcome<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Problem::new(format!("Cannot write to standard output: {error}.")))
+        }
+        _ => Ok(()),
+    }
+}

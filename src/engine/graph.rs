@@ -1,0 +1,158 @@
+//! A directed graph in compressed rows. The arc `v → u` means that `v` can influence `u`.
+
+use super::raw;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+pub type Node = u32;
+
+/// The kernels pack a node and a five-bit lane into one word.
+pub const MAX_NODES: usize = 1 << 27;
+/// The kernels address four random words per arc with a 32-bit counter.
+pub const MAX_ARCS: usize = 1 << 29;
+
+/// Rows are sorted by target, and hold no repeat and no self-loop.
+///
+/// The kernels index without checks, so nothing outside this file may build one,
+/// and it does not implement `Deserialize`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graph {
+    offsets: Vec<u32>,
+    targets: Vec<Node>,
+}
+
+impl Graph {
+    /// Drops self-loops and repeats. Takes O(arcs × log degree).
+    ///
+    /// # Panics
+    /// If an arc names a node that is not below `node_count`.
+    pub fn from_arcs(node_count: usize, arcs: impl Iterator<Item = (Node, Node)> + Clone) -> Self {
+        let arcs = arcs.filter(|(source, target)| source != target);
+        let Rows { mut offsets, values: mut targets } = Rows::group(node_count, arcs);
+        assert!(node_count <= MAX_NODES && targets.len() <= MAX_ARCS);
+        assert!(targets.iter().all(|&target| (target as usize) < node_count));
+        let mut kept = 0;
+        for node in 0..node_count {
+            let row = offsets[node] as usize..offsets[node + 1] as usize;
+            targets[row.clone()].sort_unstable();
+            offsets[node] = kept as u32;
+            let mut previous = Node::MAX;
+            for index in row {
+                let target = targets[index];
+                targets[kept] = target;
+                kept += usize::from(target != previous);
+                previous = target;
+            }
+        }
+        offsets[node_count] = kept as u32;
+        targets.truncate(kept);
+        targets.shrink_to_fit();
+        Self { offsets, targets }
+    }
+
+    /// Each edge becomes two arcs.
+    pub fn from_edges(
+        node_count: usize,
+        edges: impl Iterator<Item = (Node, Node)> + Clone,
+    ) -> Self {
+        Self::from_arcs(node_count, edges.flat_map(|(a, b)| [(a, b), (b, a)]))
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub fn arc_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.node_count() as Node
+    }
+
+    /// The positions of a node's out-arcs in every per-arc array.
+    pub fn row(&self, node: Node) -> Range<usize> {
+        self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize
+    }
+
+    pub fn neighbours(&self, node: Node) -> &[Node] {
+        &self.targets[self.row(node)]
+    }
+
+    pub fn out_degree(&self, node: Node) -> usize {
+        self.row(node).len()
+    }
+
+    pub fn in_degrees(&self) -> Vec<u32> {
+        let mut degrees = vec![0; self.node_count()];
+        for &target in &self.targets {
+            degrees[target as usize] += 1;
+        }
+        degrees
+    }
+
+    pub fn offsets(&self) -> &[u32] {
+        &self.offsets
+    }
+
+    pub fn targets(&self) -> &[Node] {
+        &self.targets
+    }
+
+    /// Every `(source, target)`, in the order of the per-arc arrays.
+    pub fn arcs(&self) -> impl Iterator<Item = (Node, Node)> + Clone {
+        self.nodes()
+            .flat_map(|source| self.neighbours(source).iter().map(move |&target| (source, target)))
+    }
+
+    pub fn find_arc(&self, source: Node, target: Node) -> Option<usize> {
+        let within = self.neighbours(source).binary_search(&target).ok()?;
+        Some(self.row(source).start + within)
+    }
+
+    /// Turns every arc around, and carries one value per arc along with it.
+    pub fn reversed<T: Copy + Default>(&self, values: &[T]) -> (Self, Vec<T>) {
+        let carried = self.arcs().zip(values);
+        let rows = Rows::group(
+            self.node_count(),
+            carried.map(|((source, target), &value)| (target, (source, value))),
+        );
+        let (targets, values) = rows.values.into_iter().unzip();
+        let offsets = rows.offsets;
+        (Self { offsets, targets }, values)
+    }
+}
+
+/// Values grouped by node, in the order that they came.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "T: bytemuck::Pod")]
+pub struct Rows<T> {
+    #[serde(with = "raw")]
+    offsets: Vec<u32>,
+    #[serde(with = "raw")]
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> Rows<T> {
+    /// A counting sort.
+    pub fn group(row_count: usize, items: impl Iterator<Item = (Node, T)> + Clone) -> Self {
+        // Counting two places ahead lets one array serve as cursors and then as offsets.
+        let mut offsets = vec![0u32; row_count + 2];
+        items.clone().for_each(|(row, _)| offsets[row as usize + 2] += 1);
+        for row in 2..offsets.len() {
+            offsets[row] += offsets[row - 1];
+        }
+        let mut values = vec![T::default(); offsets[row_count + 1] as usize];
+        items.for_each(|(row, value)| {
+            let cursor = &mut offsets[row as usize + 1];
+            values[*cursor as usize] = value;
+            *cursor += 1;
+        });
+        offsets.pop();
+        Self { offsets, values }
+    }
+
+    pub fn row(&self, row: Node) -> &[T] {
+        &self.values[self.offsets[row as usize] as usize..self.offsets[row as usize + 1] as usize]
+    }
+}

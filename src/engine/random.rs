@@ -1,0 +1,88 @@
+//! Randomness addressed by (random seed, purpose, world, counter), and never by order of use.
+//!
+//! Any worker can evaluate any coin of any world. So results do not depend on how work is split,
+//! and two seed sets meet the very same coin flips.
+
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
+use wide::u32x4;
+
+/// Each purpose has samples of its own. The numbers are part of every shared link's results.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Generate = 1,
+    Probabilities = 2,
+    Layout = 3,
+    Trace = 4,
+    Score = 5,
+    Choose = 6,
+    Certify = 7,
+    PlayOff = 8,
+    RandomSeeds = 9,
+}
+
+/// An endless, addressable sequence of worlds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stream(u64);
+
+impl Stream {
+    pub fn new(rng_seed: u64, purpose: Purpose) -> Self {
+        Self(Self(rng_seed).word(0)).fork(purpose as u64)
+    }
+
+    /// An independent stream.
+    pub fn fork(self, index: u64) -> Self {
+        Self(Self(!self.0).word(index))
+    }
+
+    /// Output `index` of SplitMix64 (Steele, Lea and Flood, 2014).
+    #[inline]
+    pub fn word(self, index: u64) -> u64 {
+        let step = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut word = self.0.wrapping_add(step);
+        word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        word ^ (word >> 31)
+    }
+
+    #[inline]
+    pub fn world(self, index: u64) -> World {
+        let word = self.word(index);
+        World { outer: word as u32, inner: (word >> 32) as u32 }
+    }
+
+    /// A sequential generator that gives the same numbers in wasm and natively.
+    pub fn rng(self) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.0)
+    }
+}
+
+/// One outcome of every coin and threshold in the network.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct World {
+    outer: u32,
+    inner: u32,
+}
+
+impl World {
+    /// Four uniform words. Three multiply-and-shift rounds with the constants of Wellons'
+    /// `triple32`, keyed before the first round and before the second.
+    #[inline(always)]
+    pub fn draw_four(self, counters: u32x4) -> u32x4 {
+        let mut words = counters + u32x4::splat(self.outer);
+        words = (words ^ (words >> 17u32)) * u32x4::splat(0xed5a_d4bb);
+        words = (words ^ (words >> 11u32) ^ u32x4::splat(self.inner)) * u32x4::splat(0xac4c_1b51);
+        words = (words ^ (words >> 15u32)) * u32x4::splat(0x3184_8bab);
+        words ^ (words >> 14u32)
+    }
+
+    #[inline(always)]
+    pub fn draw(self, counter: u32) -> u32 {
+        self.draw_four(u32x4::splat(counter)).to_array()[0]
+    }
+
+    /// Uniform in (0, 1).
+    pub fn fraction(self, counter: u32) -> f64 {
+        (f64::from(self.draw(counter)) + 0.5) / (1u64 << 32) as f64
+    }
+}

@@ -1,0 +1,138 @@
+//! Monte Carlo spread: the size of each cascade, its growth by step, and whom it reached.
+
+use super::diffusion::Diffusion;
+use super::graph::Node;
+use super::kernel::{Flood, LANES, world_groups};
+use super::random::Stream;
+use super::raw;
+use super::statistics::{Estimate, Moments, add_each};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// What happened in some worlds. It is sparse, so that it is cheap to send.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Batch {
+    /// Pairs of a size and the runs that ended at it.
+    #[serde(with = "raw")]
+    sizes: Vec<[u32; 2]>,
+    /// Pairs of a node and the runs that reached it.
+    #[serde(with = "raw")]
+    hits: Vec<[u32; 2]>,
+    growth: Vec<Moments>,
+}
+
+pub fn simulate(
+    diffusion: &Diffusion,
+    seeds: &[Node],
+    stream: Stream,
+    worlds: Range<u64>,
+    flood: &mut Flood,
+) -> Batch {
+    let kernel = diffusion.forward();
+    let mut hits = vec![0u32; kernel.node_count()];
+    let mut runs_by_size = vec![0u32; kernel.node_count() + 1];
+    let mut growth: Vec<Moments> = Vec::new();
+    for group in world_groups(worlds) {
+        flood.begin(kernel, stream, group);
+        flood.activate(seeds);
+        let (mut sizes, mut counted, mut before) = ([0u32; LANES], 0, Moments::default());
+        for step in 0.. {
+            for visit in &flood.visits()[counted..] {
+                hits[visit.node() as usize] += 1;
+                sizes[visit.lane()] += 1;
+            }
+            counted = flood.visits().len();
+            let now = Moments::of(sizes.iter().map(|&size| size.into()));
+            growth.resize(growth.len().max(step + 1), Moments::default());
+            growth[step] += now.minus(before);
+            before = now;
+            if !flood.step(kernel) {
+                break;
+            }
+        }
+        for &size in &sizes[..flood.lanes()] {
+            runs_by_size[size as usize] += 1;
+        }
+    }
+    Batch { sizes: sparse(&runs_by_size), hits: sparse(&hits), growth }
+}
+
+fn sparse(counts: &[u32]) -> Vec<[u32; 2]> {
+    let pairs = (0..).zip(counts).map(|(index, &count)| [index, count]);
+    pairs.filter(|&[_, count]| count > 0).collect()
+}
+
+/// Any number of batches, added up. The order does not matter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    runs: u64,
+    runs_by_size: BTreeMap<u32, u64>,
+    hits: Vec<u32>,
+    /// How much each step adds to the moments of the size. A finished cascade adds nothing.
+    growth: Vec<Moments>,
+}
+
+impl Tally {
+    pub fn new(node_count: usize) -> Self {
+        Self {
+            runs: 0,
+            runs_by_size: BTreeMap::new(),
+            hits: vec![0; node_count],
+            growth: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, batch: &Batch) {
+        for &[size, runs] in &batch.sizes {
+            *self.runs_by_size.entry(size).or_default() += u64::from(runs);
+            self.runs += u64::from(runs);
+        }
+        for &[node, runs] in &batch.hits {
+            self.hits[node as usize] += runs;
+        }
+        add_each(&mut self.growth, &batch.growth);
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.runs
+    }
+
+    /// The expected size, seeds included.
+    pub fn spread(&self) -> Estimate {
+        self.reach_by_step().pop().unwrap_or_default()
+    }
+
+    /// The expected size after each step. Step 0 is the seeds.
+    pub fn reach_by_step(&self) -> Vec<Estimate> {
+        let mut size = Moments::default();
+        let after = |&step: &Moments| {
+            size += step;
+            size.estimate(self.runs)
+        };
+        self.growth.iter().map(after).collect()
+    }
+
+    pub fn runs_by_size(&self) -> &BTreeMap<u32, u64> {
+        &self.runs_by_size
+    }
+
+    /// The smallest size that at least `share` of the runs did not exceed.
+    pub fn size_quantile(&self, share: f64) -> u32 {
+        let mut seen = 0;
+        let enough = self.runs_by_size.iter().find(|&(_, runs)| {
+            seen += runs;
+            seen as f64 >= share * self.runs as f64
+        });
+        enough.map_or(0, |(&size, _)| size)
+    }
+
+    /// For each node, the runs that reached it.
+    pub fn hits(&self) -> &[u32] {
+        &self.hits
+    }
+
+    pub fn chance(&self, node: Node) -> f64 {
+        f64::from(self.hits[node as usize]) / self.runs as f64
+    }
+}

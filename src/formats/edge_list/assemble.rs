@@ -1,0 +1,147 @@
+//! From rows to a network: declared nodes, direction, merged repeats and one value per arc.
+
+use super::Gathered;
+use super::plan::Plan;
+use super::values::{Role, ValueColumn};
+use crate::engine::graph::{Graph, MAX_NODES, Node};
+use crate::formats::ReadError;
+use crate::formats::interner::{Interner, whole_number};
+use crate::formats::network::{ArcValues, Direction, Network};
+use crate::formats::text::{counted, line_number, quoted};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network, ReadError> {
+    let Gathered { mut names, mut pairs, mutual, column } = gathered;
+    let mut notes = std::mem::take(&mut plan.notes);
+    let first_row =
+        pairs.first().map(|&(a, b)| [a, b].map(|node| names.labels().get(node).to_owned()));
+    if let Some(declared) = plan.declared_nodes {
+        notes.extend(add_declared_nodes(&mut names, declared)?);
+    }
+    let (labels, renumbered) = names.into_sorted();
+    for pair in &mut pairs {
+        let (a, b) = (renumbered[pair.0 as usize], renumbered[pair.1 as usize]);
+        *pair = if plan.direction == Direction::Follows { (b, a) } else { (a, b) };
+    }
+    if !mutual.is_empty() && !mutual.contains(&false) {
+        plan.direction = Direction::Both;
+    }
+    let is_mutual =
+        |row: usize| plan.direction == Direction::Both || mutual.get(row) == Some(&true);
+    let mirrored = pairs.iter().enumerate().filter(|&(row, _)| is_mutual(row));
+    let mirrored = mirrored.map(|(row, &(a, b))| (row, (b, a)));
+    let graph = Graph::from_arcs(
+        labels.len(),
+        pairs.iter().copied().chain(mirrored.clone().map(|(_, arc)| arc)),
+    );
+
+    let loops = pairs.iter().filter(|(a, b)| a == b).count();
+    let listed = pairs.len() - loops + mirrored.clone().filter(|(_, (a, b))| a != b).count();
+    if loops > 0 {
+        notes.push(format!("Dropped {}.", counted(loops, "self-loop")));
+    }
+    if listed > graph.arc_count() {
+        notes.push(format!("Merged {}.", counted(listed - graph.arc_count(), "repeated arc")));
+    }
+    let values = match column.filter(|column| column.any_given) {
+        None => ArcValues::None,
+        Some(column)
+            if column.all_whole && matches!(column.plan.role, Role::Weight | Role::Dictionary) =>
+        {
+            ArcValues::Counts { column: column.plan.name }
+        }
+        Some(ValueColumn { fault: Some(fault), .. }) => ArcValues::Unusable(fault),
+        Some(column) => match per_arc(&graph, &pairs, mirrored, &column.values) {
+            Ok(values) => ArcValues::Probabilities { column: column.plan.name, values },
+            Err(rows) => {
+                let (source, target) = pairs[rows[1]];
+                let arc =
+                    format!("{} → {}", quoted(labels.get(source)), quoted(labels.get(target)));
+                ArcValues::Unusable(conflict(text, &plan, &arc, rows, &column.values))
+            }
+        },
+    };
+    Ok(Network {
+        graph: Arc::new(graph),
+        labels,
+        values,
+        direction: plan.direction,
+        first_row,
+        groups: None,
+        positions: None,
+        notes,
+    })
+}
+
+/// Adds the nodes that a count declares and no arc names, if the ids say which those are.
+fn add_declared_nodes(names: &mut Interner, declared: u64) -> Result<Option<String>, ReadError> {
+    let missing = declared.saturating_sub(names.labels().len() as u64);
+    if missing == 0 {
+        return Ok(None);
+    }
+    if declared > MAX_NODES as u64 {
+        let remedy = format!("Correct the count. The most is {}.", counted(MAX_NODES, "node"));
+        return Err(ReadError::new(format!("the header declares {declared} nodes"), remedy));
+    }
+    let ids = || names.labels().iter().map(|label| whole_number(label).unwrap_or(u64::MAX));
+    let numbering = [0..declared, 1..declared + 1]
+        .into_iter()
+        .find(|range| ids().all(|id| range.contains(&id)));
+    let missing = counted(missing as usize, "node");
+    Ok(Some(match numbering {
+        Some(ids) => {
+            ids.for_each(|id| _ = names.intern(&id.to_string()));
+            format!("Added {missing} that the header counts and no arc names.")
+        }
+        None => format!(
+            "The header counts {missing} more than the arcs name. They have no labels, and are left out."
+        ),
+    }))
+}
+
+/// A row's own direction comes before a mirrored one. Fails with two rows that disagree.
+fn per_arc(
+    graph: &Graph,
+    pairs: &[(Node, Node)],
+    mirrored: impl Iterator<Item = (usize, (Node, Node))>,
+    by_row: &[f64],
+) -> Result<Vec<f64>, [usize; 2]> {
+    let mut values = vec![f64::NAN; graph.arc_count()];
+    for (row, &(source, target)) in pairs.iter().enumerate() {
+        if let Some(arc) = graph.find_arc(source, target) {
+            let earlier = std::mem::replace(&mut values[arc], by_row[row]);
+            if !earlier.is_nan() && earlier != by_row[row] {
+                let first = pairs.iter().position(|&pair| pair == (source, target));
+                return Err([first.unwrap_or(row), row]);
+            }
+        }
+    }
+    for (row, (source, target)) in mirrored {
+        if let Some(arc) = graph.find_arc(source, target).filter(|&arc| values[arc].is_nan()) {
+            values[arc] = by_row[row];
+        }
+    }
+    Ok(values)
+}
+
+fn conflict(
+    text: &str,
+    plan: &Plan,
+    arc: &str,
+    [first, second]: [usize; 2],
+    by_row: &[f64],
+) -> ReadError {
+    let mut offsets = Vec::new();
+    let _ = plan.separator.for_each_row(text, plan.start, |row| {
+        offsets.push(row.offset);
+        if offsets.len() > second { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let what = format!(
+        "the arc {arc} has probability {} here and {} on line {}",
+        by_row[second],
+        by_row[first],
+        line_number(text, offsets[first])
+    );
+    ReadError::new(what, "Keep one of the two lines.").at(text, offsets[second])
+}

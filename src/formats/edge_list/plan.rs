@@ -1,0 +1,332 @@
+//! Works out from the top of a file what its columns are, and where its arcs start.
+
+use super::values::{Role, ValuePlan};
+use crate::formats::ReadError;
+use crate::formats::interner::whole_number;
+use crate::formats::network::{Direction, Reading};
+use crate::formats::rows::{Separator, is_comment};
+use crate::formats::text::{counted, lines, number, quoted};
+use std::ops::ControlFlow;
+
+const SAMPLE_ROWS: usize = 200;
+/// How far down a header may stand, below a title.
+const TITLE_ROWS: usize = 10;
+
+/// Names of the two node columns, and what a row then means.
+const NODE_HEADERS: [(&[&str], &[&str], Direction); 2] = [
+    (
+        &["source", "src", "from", "fromnode", "influencer", "sender", "node1", "nodea", "user1"],
+        &[
+            "target",
+            "dst",
+            "dest",
+            "destination",
+            "to",
+            "tonode",
+            "influenced",
+            "receiver",
+            "recipient",
+            "node2",
+            "nodeb",
+            "user2",
+        ],
+        Direction::Influences,
+    ),
+    (&["follower"], &["followed", "followee", "following", "leader"], Direction::Follows),
+];
+const PROBABILITY_HEADERS: [&str; 3] = ["p", "prob", "probability"];
+
+/// The starts of formats that must not be taken for edge lists.
+const OTHER_FORMATS: [(&str, &str); 9] = [
+    ("<?xml", "GraphML or GEXF"),
+    ("<graphml", "GraphML"),
+    ("<gexf", "GEXF"),
+    ("<!doctype", "a web page"),
+    ("{", "JSON"),
+    ("*vertices", "Pajek"),
+    ("*network", "Pajek"),
+    ("%%matrixmarket", "Matrix Market"),
+    ("%matrixmarket", "Matrix Market"),
+];
+
+pub struct Plan {
+    pub separator: Separator,
+    /// The byte at which the arcs start.
+    pub start: usize,
+    pub width: usize,
+    pub nodes: [usize; 2],
+    /// Put before the labels of each node column, where the two number different things.
+    pub prefixes: [&'static str; 2],
+    pub direction: Direction,
+    /// A column that calls each row directed or undirected.
+    pub kind: Option<usize>,
+    pub value: Option<ValuePlan>,
+    pub declared_nodes: Option<u64>,
+    pub notes: Vec<String>,
+}
+
+struct Sampled {
+    offset: usize,
+    fields: Vec<String>,
+}
+
+impl Plan {
+    pub fn new(text: &str, reading: Reading) -> Result<Self, ReadError> {
+        refuse_other_formats(text)?;
+        let preamble =
+            lines(text).take_while(|(_, line)| is_comment(line) || line.trim().is_empty());
+        let preamble: Vec<(usize, &str)> = preamble.collect();
+        let body = preamble.last().map_or(0, |(offset, line)| offset + line.len());
+        let separator = Separator::detect(text);
+        let mut sample = Vec::new();
+        let _ = separator.for_each_row(text, body, |row| {
+            let fields = row.fields.iter().map(|&field| field.to_owned()).collect();
+            sample.push(Sampled { offset: row.offset, fields });
+            if sample.len() < SAMPLE_ROWS {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        let mut plan = Self {
+            separator,
+            start: body,
+            width: 2,
+            nodes: [0, 1],
+            prefixes: ["", ""],
+            direction: Direction::Influences,
+            kind: None,
+            value: None,
+            declared_nodes: None,
+            notes: vec![format!("Fields are separated by {}.", separator.name())],
+        };
+        let (skipped, header) = plan.find_header(text, &sample, reading.header)?;
+        let rows = &sample[skipped..];
+        let Some(first) = rows.first() else {
+            let remedy = "Write one arc a line, as a source, a target and perhaps a probability.";
+            return Err(ReadError::new("there are no arcs", remedy));
+        };
+        plan.start = first.offset;
+        plan.width = usual_width(rows);
+        if header.as_deref().and_then(node_columns).is_none() {
+            refuse_other_tables(&sample, plan.width, text)?;
+        }
+        let comments = preamble.iter().map(|(_, line)| line.trim_start_matches(['#', '%', ' ']));
+        let commented =
+            comments.clone().next_back().map(|line| Separator::detect(line).split(line));
+        let commented =
+            commented.filter(|names| names.len() == plan.width && node_columns(names).is_some());
+        match header.or(commented) {
+            Some(names) => plan.name_columns(&names),
+            None => plan.value = ValuePlan::unnamed(plan.width, first.fields.get(2)),
+        }
+        comments.for_each(|comment| plan.heed(&comment.to_lowercase()));
+        if let Some(direction) = reading.direction {
+            (plan.direction, plan.kind) = (direction, None);
+        }
+        Ok(plan)
+    }
+
+    /// How many rows come before the arcs, and the column names if one of them has those.
+    fn find_header(
+        &mut self,
+        text: &str,
+        sample: &[Sampled],
+        told: Option<bool>,
+    ) -> Result<(usize, Option<Vec<String>>), ReadError> {
+        let (Some(first), None | Some(true)) = (sample.first(), told) else {
+            return Ok((0, None));
+        };
+        if let [nodes, rows] = &first.fields[..]
+            && let (Some(nodes), Some(rows)) = (whole_number(nodes), whole_number(rows))
+        {
+            if told.is_none() && !self.counts_match(text, sample, nodes, rows)? {
+                return Ok((0, None));
+            }
+            self.declared_nodes = Some(nodes);
+            self.notes.push(format!(
+                "The first row gives counts, not an arc: {nodes} nodes and {rows} rows."
+            ));
+            return Ok((1, None));
+        }
+        let named =
+            sample.iter().take(TITLE_ROWS).position(|row| node_columns(&row.fields).is_some());
+        let Some(index) = named.or((told.is_some() || stands_out(sample)).then_some(0)) else {
+            return Ok((0, None));
+        };
+        let names = sample[index].fields.clone();
+        if index > 0 {
+            self.notes.push(format!("Skipped {} above the header.", counted(index, "row")));
+        }
+        self.notes.push(format!("The header is {}.", quoted(&names.join(", "))));
+        Ok((index + 1, Some(names)))
+    }
+
+    /// Whether a first row of two whole numbers counts the nodes and rows below it.
+    fn counts_match(
+        &self,
+        text: &str,
+        sample: &[Sampled],
+        nodes: u64,
+        rows: u64,
+    ) -> Result<bool, ReadError> {
+        let Some(second) = sample.get(1) else {
+            return Ok(false);
+        };
+        let (mut found, mut highest) = (0, 0);
+        let outgrown = self.separator.for_each_row(text, second.offset, |row| {
+            found += 1;
+            let ids = [0, 1].map(|column| whole_number(row.get(column)).unwrap_or(0));
+            highest = highest.max(ids[0]).max(ids[1]);
+            if highest > nodes { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let plausible = outgrown.is_continue() && nodes >= 2;
+        // Some files count each undirected edge once and list it twice.
+        let long = found >= 50;
+        if plausible && (found == rows || (long && found == 2 * rows)) {
+            return Ok(true);
+        }
+        if plausible && (usual_width(&sample[1..]) > 2 || (long && rows > nodes && highest > 0)) {
+            let what = format!(
+                "\"{nodes} {rows}\" looks like a header that promises {}, but the file has {found}",
+                counted(rows as usize, "row")
+            );
+            let remedy =
+                "Check that the file is complete, or say whether the first row is a header.";
+            let error = ReadError { header_in_doubt: true, ..ReadError::new(what, remedy) };
+            return Err(error.at(text, sample[0].offset));
+        }
+        Ok(false)
+    }
+
+    fn name_columns(&mut self, names: &[String]) {
+        self.width = names.len();
+        if let Some((nodes, direction)) = node_columns(names) {
+            (self.nodes, self.direction) = (nodes, direction);
+        }
+        // With the followed first, the row as it stands reads "a influences b".
+        if self.direction == Direction::Follows && self.nodes[0] > self.nodes[1] {
+            self.nodes.reverse();
+            self.direction = Direction::Influences;
+        }
+        self.kind = column_named(names, &["type"]);
+        let probability =
+            column_named(names, &PROBABILITY_HEADERS).map(|at| (at, Role::Probability));
+        let weight = column_named(names, &["weight"]).map(|at| (at, Role::Weight));
+        self.value = probability.or(weight).map(|(column, role)| ValuePlan {
+            column,
+            role,
+            name: format!("column {}", quoted(&names[column])),
+        });
+        let used = [
+            Some(self.nodes[0]),
+            Some(self.nodes[1]),
+            self.kind,
+            self.value.as_ref().map(|v| v.column),
+        ];
+        let unused = (0..names.len()).filter(|&column| !used.contains(&Some(column)));
+        let unused: Vec<String> = unused.map(|column| quoted(&names[column])).collect();
+        if !unused.is_empty() {
+            let hint = if self.value.is_none() {
+                " A column of probabilities must be named p."
+            } else {
+                ""
+            };
+            self.notes.push(format!("Columns not used: {}.{hint}", unused.join(", ")));
+        }
+    }
+
+    /// Takes in what a SNAP or KONECT comment declares.
+    fn heed(&mut self, comment: &str) {
+        let words: Vec<&str> = comment.split_whitespace().collect();
+        match words[..] {
+            ["undirected", ..] => self.direction = Direction::Both,
+            ["nodes:", count, ..] => self.declared_nodes = whole_number(count),
+            [shape @ ("sym" | "asym" | "bip"), ..] => {
+                if shape != "asym" {
+                    self.direction = Direction::Both;
+                }
+                if shape == "bip" {
+                    self.prefixes = ["L", "R"];
+                    self.notes.push("The two columns number different things, so their labels start with L and R.".to_owned());
+                }
+                self.value = (self.width > 2).then(|| ValuePlan {
+                    column: 2,
+                    role: Role::Weight,
+                    name: "column 3".to_owned(),
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn refuse_other_formats(text: &str) -> Result<(), ReadError> {
+    let top: String = text.trim_start().chars().take(600).collect::<String>().to_lowercase();
+    let words: Vec<&str> = top.split_whitespace().collect();
+    let gml = words.windows(2).any(|pair| pair == ["graph", "["]).then_some("GML");
+    let other = OTHER_FORMATS.iter().find(|(start, _)| top.starts_with(start));
+    other.map(|&(_, name)| name).or(gml).map_or(Ok(()), |name| Err(not_an_edge_list(name)))
+}
+
+/// For a table whose header, if any, names no source and target.
+fn refuse_other_tables(sample: &[Sampled], width: usize, text: &str) -> Result<(), ReadError> {
+    let names: Vec<String> = sample[0].fields.iter().map(|name| name.to_lowercase()).collect();
+    if names.starts_with(&["id".to_owned(), "label".to_owned()]) {
+        return Err(not_an_edge_list("a table of nodes"));
+    }
+    let all_numbers =
+        |row: &Sampled| row.fields.iter().skip(1).all(|field| number(field).is_some());
+    let is_square =
+        || lines(text).filter(|(_, line)| !is_comment(line)).count().abs_diff(width) <= 1;
+    if width > 4 && sample[1..].iter().all(all_numbers) && is_square() {
+        return Err(not_an_edge_list("an adjacency matrix"));
+    }
+    Ok(())
+}
+
+fn not_an_edge_list(format: &str) -> ReadError {
+    let remedy = "Export it as an edge list, with a source and a target on each line.";
+    ReadError::new(format!("this looks like {format}, and Kindling reads edge lists"), remedy)
+}
+
+/// The most common number of fields. A tie goes to the wider rows.
+fn usual_width(rows: &[Sampled]) -> usize {
+    let widths = || rows.iter().map(|row| row.fields.len().max(2));
+    widths()
+        .max_by_key(|&width| (widths().filter(|&other| other == width).count(), width))
+        .unwrap_or(2)
+}
+
+fn column_named(names: &[String], known: &[&str]) -> Option<usize> {
+    names.iter().position(|name| {
+        let name: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+        known.contains(&name.strip_suffix("id").unwrap_or(&name))
+    })
+}
+
+fn node_columns(names: &[String]) -> Option<([usize; 2], Direction)> {
+    NODE_HEADERS.iter().find_map(|&(first, second, direction)| {
+        Some(([column_named(names, first)?, column_named(names, second)?], direction))
+    })
+}
+
+/// Whether the first row is a header of unknown names: all words, above columns of numbers.
+fn stands_out(sample: &[Sampled]) -> bool {
+    let [first, rest @ ..] = sample else {
+        return false;
+    };
+    let numeric = |column: usize| {
+        let is_number =
+            |row: &Sampled| row.fields.get(column).and_then(|field| number(field)).is_some();
+        !rest.is_empty() && rest.iter().all(is_number)
+    };
+    let names = &first.fields;
+    let is_word = |name: &String| name.parse::<f64>().is_err() && number(name).is_none();
+    let reappears = |name: &String| rest.iter().any(|row| row.fields.contains(name));
+    let names_values =
+        column_named(names, &PROBABILITY_HEADERS).or(column_named(names, &["weight"])) > Some(1);
+    names.len() >= 2
+        && names.iter().all(is_word)
+        && (names_values || (numeric(0) && numeric(1) && !names.iter().any(reappears)))
+}

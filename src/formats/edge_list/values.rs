@@ -1,0 +1,104 @@
+//! The column that may hold probabilities.
+
+use crate::formats::ReadError;
+use crate::formats::rows::Row;
+use crate::formats::text::{number, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Probability,
+    /// Probabilities, unless every one is a whole number.
+    Weight,
+    /// A weight inside networkx's `{'weight': 0.5}`.
+    Dictionary,
+    /// One of several columns with no header to tell them apart.
+    Ambiguous,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValuePlan {
+    pub column: usize,
+    pub role: Role,
+    pub name: String,
+}
+
+impl ValuePlan {
+    /// For a file with no header, from its width and its first row's third field.
+    pub fn unnamed(width: usize, third: Option<&String>) -> Option<Self> {
+        let (role, name) = match width {
+            2 => return None,
+            3 if third.is_some_and(|field| field.starts_with('{')) => {
+                (Role::Dictionary, "the weight attribute")
+            }
+            3 => (Role::Probability, "column 3"),
+            _ => (Role::Ambiguous, "column 3"),
+        };
+        Some(Self { column: 2, role, name: name.to_owned() })
+    }
+
+    /// The text of a row's value. It is empty if there is none.
+    pub fn field<'a>(&self, row: Row<'a>) -> &'a str {
+        let field = row.get(self.column);
+        if self.role != Role::Dictionary {
+            return field;
+        }
+        let attribute = |key: &str| {
+            field.trim_matches(['{', '}']).split(',').find_map(|entry| {
+                let (name, value) = entry.split_once(':')?;
+                let value = value.trim().trim_start_matches("np.float64(").trim_end_matches(')');
+                (name.trim_matches([' ', '\'', '"']) == key).then_some(value)
+            })
+        };
+        ["p", "probability", "weight"].into_iter().find_map(attribute).unwrap_or("")
+    }
+}
+
+pub struct ValueColumn {
+    pub plan: ValuePlan,
+    /// One for each row, up to the first fault.
+    pub values: Vec<f64>,
+    pub fault: Option<ReadError>,
+    pub any_given: bool,
+    pub all_whole: bool,
+}
+
+impl ValueColumn {
+    pub fn new(plan: ValuePlan) -> Self {
+        Self { plan, values: Vec::new(), fault: None, any_given: false, all_whole: true }
+    }
+
+    pub fn add(&mut self, row: Row, text: &str) {
+        let field = self.plan.field(row);
+        let value = number(field);
+        self.any_given |= !field.is_empty();
+        self.all_whole &= value.map_or(field.is_empty(), |value| value == value.trunc());
+        if self.fault.is_some() {
+            return;
+        }
+        match value {
+            Some(p) if (0.0..=1.0).contains(&p) && self.plan.role != Role::Ambiguous => {
+                self.values.push(p)
+            }
+            _ => self.fault = Some(self.describe_fault(row, field).at(text, row.offset)),
+        }
+    }
+
+    fn describe_fault(&self, row: Row, field: &str) -> ReadError {
+        let name = &self.plan.name;
+        if self.plan.role == Role::Ambiguous {
+            let what = format!(
+                "there are {} columns, and no header says which holds the probability",
+                row.fields.len()
+            );
+            ReadError::new(what, "Add a header that names them source, target and p.")
+        } else if field.is_empty() {
+            ReadError::new(
+                format!("this arc has no probability in {name}"),
+                "Give it one, from 0 to 1.",
+            )
+        } else {
+            let what = format!("{} in {name} is not a probability", quoted(field));
+            ReadError::new(what, "Write a number from 0 to 1, such as 0.3 for 30%.")
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A network as any reader delivers it.
+
+use super::ReadError;
+use crate::engine::generate::Generated;
+use crate::engine::graph::Graph;
+use crate::engine::labels::Labels;
+use crate::engine::layout::Point;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// What the row `a b` means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// `a` influences `b`.
+    Influences,
+    /// `a` follows `b`, so `b` influences `a`.
+    Follows,
+    /// Each influences the other.
+    Both,
+}
+
+/// What the user says about a file. Whatever is left open, the file decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reading {
+    pub direction: Option<Direction>,
+    /// Whether the first row is a header, of column names or of counts.
+    pub header: Option<bool>,
+}
+
+/// The numbers that a file gives its arcs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum ArcValues {
+    #[default]
+    None,
+    Probabilities {
+        /// Where they stand, for example `column "p"`.
+        column: String,
+        values: Vec<f64>,
+    },
+    /// Whole-number weights, which are never taken for probabilities.
+    Counts { column: String },
+    /// A column that should hold probabilities and does not. The arcs are still good.
+    Unusable(ReadError),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    pub graph: Arc<Graph>,
+    pub labels: Labels,
+    pub values: ArcValues,
+    pub direction: Direction,
+    /// The two nodes of the first row, to ask about direction with.
+    pub first_row: Option<[String; 2]>,
+    pub groups: Option<Vec<u32>>,
+    pub positions: Option<Vec<Point>>,
+    /// How it was read, and what was merged or dropped.
+    pub notes: Vec<String>,
+}
+
+impl From<Generated> for Network {
+    fn from(generated: Generated) -> Self {
+        Self {
+            labels: generated.graph.nodes().collect(),
+            graph: Arc::new(generated.graph),
+            values: ArcValues::None,
+            direction: Direction::Both,
+            first_row: None,
+            groups: generated.groups,
+            positions: generated.positions,
+            notes: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! From a file's bytes to its text, and small helpers for messages about that text.
+
+use super::ReadError;
+use flate2::read::MultiGzDecoder;
+use std::borrow::Cow;
+use std::io::Read;
+
+/// Unpacks gzip, then decodes UTF-8 or whatever a byte-order mark names.
+pub fn decode(mut bytes: Vec<u8>) -> Result<String, ReadError> {
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let mut unpacked = Vec::new();
+        MultiGzDecoder::new(bytes.as_slice()).read_to_end(&mut unpacked).map_err(|error| {
+            let what = format!("the gzip file is incomplete or damaged ({error})");
+            ReadError::new(what, "Download or pack it again.")
+        })?;
+        bytes = unpacked;
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        let offset = text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
+        let remedy = "Save it as UTF-8 text. In a spreadsheet, that is \"CSV UTF-8\".";
+        return Err(ReadError::new("this is not UTF-8 text", remedy).at(&text, offset));
+    }
+    Ok(match text {
+        // Reusing the allocation halves the peak memory for a large file.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).expect("it was just decoded")
+        }
+        text => text.into_owned(),
+    })
+}
+
+/// Each line with its byte offset, under any line ending. Empty lines are left out.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    let lines = ends.scan(0, |start, end| {
+        let start = std::mem::replace(start, end + 1);
+        Some((start, &text[start..end]))
+    });
+    lines.filter(|(_, line)| !line.is_empty())
+}
+
+/// The line, from 1, of the first character at or after `offset` that is not a line ending.
+pub fn line_number(text: &str, offset: usize) -> usize {
+    let rest = text[offset..].trim_start_matches(['\r', '\n']);
+    let before = &text[..text.len() - rest.len()];
+    1 + before.matches(['\r', '\n']).count() - before.matches("\r\n").count()
+}
+
+/// Users' text for a message: in quotes, on one line, and not too long.
+pub fn quoted(text: &str) -> String {
+    const MOST: usize = 60;
+    let shown = text.chars().take(MOST).map(|c| if c.is_control() { ' ' } else { c });
+    let more = if text.chars().nth(MOST).is_some() { "…" } else { "" };
+    format!("\"{}{more}\"", shown.collect::<String>())
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// `3 nodes`, `1 node`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(count as u64))
+}
+
+/// A number as people write it: with a decimal point or comma, or as a percentage.
+pub fn number(field: &str) -> Option<f64> {
+    let value = field.parse().ok().or_else(|| match field.strip_suffix('%') {
+        Some(percent) => Some(percent.trim().replace(',', ".").parse::<f64>().ok()? / 100.0),
+        None => field.replace(',', ".").parse().ok(),
+    })?;
+    f64::is_finite(value).then_some(value)
+}

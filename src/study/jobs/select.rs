@@ -1,0 +1,196 @@
+//! Chooses seeds by each method, then scores them all in the same fresh worlds.
+
+use super::compare::Comparison;
+use super::greedy::greedy;
+use super::heuristics::{Heuristic, Rank, page_rank};
+use super::optimum::optimum;
+use super::reverse::reverse_sampling;
+use super::spread::Solve;
+use crate::engine::curve::{Curves, SeedSets};
+use crate::engine::graph::Node;
+use crate::engine::random::{Purpose, Stream};
+use crate::engine::select::certificate::Certificate;
+use crate::engine::statistics::Estimate;
+use crate::formats::text::counted;
+use crate::study::crew::Crew;
+use crate::study::problem::Outcome;
+use crate::study::request::SelectRequest;
+use crate::study::scenario::Method;
+use crate::study::scheduler::Partials;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub method: Method,
+    pub sets: SeedSets,
+    pub certificate: Option<Certificate>,
+    /// What it took, as a phrase. Empty for the heuristics.
+    pub effort: String,
+    pub seconds: f64,
+    /// False while greedy is still adding seeds.
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub choice: Choice,
+    /// By number of seeds, from 1. Empty until it is scored.
+    pub spreads: Vec<Estimate>,
+    /// The same, less the first entry's in the same worlds.
+    pub differences: Vec<Estimate>,
+    pub exact: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selected {
+    /// In the order asked for.
+    pub entries: Vec<Entry>,
+    pub runs: u64,
+}
+
+/// `known` holds choices that an earlier job made for the same [`SelectRequest::choice`].
+pub async fn select(
+    crew: &Crew,
+    request: SelectRequest,
+    known: Vec<Choice>,
+    partials: &mut Partials<Selected>,
+) -> Outcome<Selected> {
+    let mut selected = Selected::default();
+    for &method in &request.methods {
+        let reusable = |choice: &&Choice| {
+            choice.method == method && choice.complete && method != Method::Ranking
+        };
+        let choice = match known.iter().find(reusable) {
+            Some(choice) => choice.clone(),
+            None => {
+                // What is there already need not wait for a slow method.
+                if method.is_slow() && selected.entries.iter().any(|entry| entry.spreads.is_empty())
+                {
+                    selected.score(crew, &request, partials).await?;
+                    partials.show(selected.clone());
+                }
+                let so_far = |choice| partials.offer(|| selected.clone().with(choice));
+                choose(crew, &request, method, so_far).await?
+            }
+        };
+        selected = selected.with(choice);
+        partials.offer(|| selected.clone());
+    }
+    selected.score(crew, &request, partials).await?;
+    for entry in &mut selected.entries {
+        let exact = crew.anywhere(Solve::new(entry.choice.sets.largest().to_vec(), false)).await?;
+        entry.exact = exact.map(|exact| exact.spread());
+    }
+    Ok(selected)
+}
+
+async fn choose(
+    crew: &Crew,
+    request: &SelectRequest,
+    method: Method,
+    mut so_far: impl FnMut(Choice),
+) -> Outcome<Choice> {
+    let (started, budget) = (crew.now(), &request.choice.budget);
+    crew.report("Choosing seeds", 0.0);
+    let choice = |sets, effort| Choice {
+        method,
+        sets,
+        certificate: None,
+        effort,
+        seconds: crew.now() - started,
+        complete: true,
+    };
+    let listed = |seeds: Vec<Node>| choice(SeedSets::Nested(seeds), String::new());
+    let rank = |heuristic| crew.anywhere(Rank(heuristic, budget.clone()));
+    Ok(match method {
+        Method::Rr if budget.free_places() == 0 => listed(budget.forced.clone()),
+        Method::Rr => {
+            let chosen = reverse_sampling(crew, &request.choice).await?;
+            let effort = counted(chosen.sets as usize, "reverse-reachable set");
+            Choice {
+                certificate: Some(chosen.certificate),
+                ..choice(SeedSets::Nested(chosen.seeds), effort)
+            }
+        }
+        Method::Greedy | Method::Celf => {
+            let on_seed =
+                |seeds: &[Node]| so_far(Choice { complete: false, ..listed(seeds.to_vec()) });
+            let (seeds, gains) =
+                greedy(crew, &request.choice, method == Method::Celf, on_seed).await?;
+            let runs = counted(request.choice.greedy_runs as usize, "run");
+            choice(SeedSets::Nested(seeds), format!("{}, each from {runs}", counted(gains, "gain")))
+        }
+        Method::Optimum => {
+            let (sets, tried) = optimum(crew, &request.choice).await?;
+            choice(SeedSets::Separate(sets), counted(tried, "exact spread"))
+        }
+        Method::Degree => listed(rank(Heuristic::Degree).await?),
+        Method::DegreeDiscount => listed(rank(Heuristic::DegreeDiscount).await?),
+        Method::Random => {
+            listed(rank(Heuristic::Random { rng_seed: request.choice.rng_seed }).await?)
+        }
+        Method::Pagerank => listed(page_rank(crew, budget).await?),
+        Method::Ranking => listed(request.ranking.clone()),
+    })
+}
+
+impl Selected {
+    pub fn entry_or_first(&self, method: Option<Method>) -> Option<&Entry> {
+        self.entries
+            .iter()
+            .find(|entry| Some(entry.choice.method) == method)
+            .or(self.entries.first())
+    }
+
+    fn with(mut self, choice: Choice) -> Self {
+        self.entries.push(Entry {
+            choice,
+            spreads: Vec::new(),
+            differences: Vec::new(),
+            exact: None,
+        });
+        self
+    }
+
+    async fn score(
+        &mut self,
+        crew: &Crew,
+        request: &SelectRequest,
+        partials: &mut Partials<Self>,
+    ) -> Outcome<()> {
+        let sets = self.entries.iter().map(|entry| entry.choice.sets.clone()).collect();
+        let stream = Stream::new(request.choice.rng_seed, Purpose::Score);
+        let mut comparison = Comparison::new(sets, stream, request.choice.size);
+        let on_progress = |curves: &Curves| {
+            crew.report("Scoring on fresh runs", curves.runs() as f64 / f64::from(request.runs));
+            if curves.runs() >= 2 {
+                partials.offer(|| self.clone().scored(curves));
+            }
+        };
+        comparison.extend(crew, request.runs.into(), on_progress).await?;
+        *self = std::mem::take(self).scored(&comparison.curves);
+        Ok(())
+    }
+
+    fn scored(mut self, curves: &Curves) -> Self {
+        self.runs = curves.runs();
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            (entry.spreads, entry.differences) = (curves.spreads(index), curves.differences(index));
+        }
+        self
+    }
+}
+
+impl Entry {
+    pub fn seeds(&self) -> &[Node] {
+        self.choice.sets.largest()
+    }
+
+    /// What each seed adds to those before it. Empty where the sets are not nested.
+    pub fn gains(&self) -> Vec<f64> {
+        let SeedSets::Nested(_) = self.choice.sets else {
+            return Vec::new();
+        };
+        let before = std::iter::once(0.0).chain(self.spreads.iter().map(|spread| spread.mean));
+        self.spreads.iter().zip(before).map(|(spread, before)| spread.mean - before).collect()
+    }
+}

@@ -1,0 +1,123 @@
+//! Estimates the spread of given seeds, and works it out exactly where the network is small.
+
+use crate::engine::exact::{self, Exact};
+use crate::engine::graph::Node;
+use crate::engine::random::{Purpose, Stream};
+use crate::engine::simulate::{Batch, Tally, simulate};
+use crate::engine::statistics::Estimate;
+use crate::study::crew::{Crew, Metered, Pace};
+use crate::study::problem::{Outcome, Problem};
+use crate::study::request::SpreadRequest;
+use crate::study::scheduler::Partials;
+use crate::study::task::Work;
+use crate::study::worker::Context;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// An exact value that nobody asked for may take one slice. That covers any 14 uncertain nodes.
+const UNASKED_EXACT_WORK: u64 = 5_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spread {
+    pub seeds: Vec<Node>,
+    /// It has no runs if only the exact value was asked for.
+    pub tally: Tally,
+    pub exact: Option<Exact>,
+    pub seconds: f64,
+}
+
+impl Spread {
+    /// The exact value stands in where there are no runs.
+    pub fn estimate(&self) -> Estimate {
+        match &self.exact {
+            Some(exact) if self.tally.runs() == 0 => {
+                Estimate { mean: exact.spread(), std_error: 0.0 }
+            }
+            _ => self.tally.spread(),
+        }
+    }
+
+    /// Each node that was reached, in order, with its chance.
+    pub fn chances(&self) -> Vec<(Node, f64)> {
+        match &self.exact {
+            Some(exact) if self.tally.runs() == 0 => exact.chances.clone(),
+            _ => {
+                let reached = (0..).zip(self.tally.hits()).filter(|&(_, &hits)| hits > 0);
+                reached.map(|(node, _)| (node, self.tally.chance(node))).collect()
+            }
+        }
+    }
+}
+
+pub async fn spread(
+    crew: &Crew,
+    request: SpreadRequest,
+    partials: &mut Partials<Spread>,
+) -> Outcome<Spread> {
+    let SpreadRequest { size, seeds, sampling } = request;
+    if seeds.is_empty() {
+        return Err(Problem::new("Seeds: there are none. Name at least one node."));
+    }
+    let started = crew.now();
+    let exact = crew.anywhere(Solve::new(seeds.clone(), sampling.exact));
+    let mut result =
+        Spread { seeds: seeds.clone(), tally: Tally::new(size.nodes), exact: None, seconds: 0.0 };
+    let runs = if sampling.exact { 0 } else { u64::from(sampling.runs) };
+    let stream = Stream::new(sampling.rng_seed, Purpose::Score);
+    crew.report("Simulating", 0.0);
+    let task = |worlds| Simulate { seeds: seeds.clone(), stream, worlds };
+    let absorb = |batch: Batch, done| {
+        result.tally.add(&batch);
+        result.seconds = crew.now() - started;
+        crew.report("Simulating", done as f64 / runs as f64);
+        partials.offer(|| result.clone());
+    };
+    crew.share_out(0..runs, &mut Pace::new(size.worst_cascade()), task, absorb).await?;
+    result.exact = exact.await?;
+    if sampling.exact && result.exact.is_none() {
+        return Err(Problem::new(
+            "Exact spread: the seeds can reach too many nodes. It works for about 16 nodes whose fates \
+             depend on each other. Simulate instead, with as many runs as you need.",
+        ));
+    }
+    result.seconds = crew.now() - started;
+    Ok(result)
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Simulate {
+    seeds: Vec<Node>,
+    stream: Stream,
+    worlds: Range<u64>,
+}
+
+impl Work for Simulate {
+    type Output = Metered<Batch>;
+
+    fn run(self, context: &mut Context) -> Outcome<Self::Output> {
+        let diffusion = &context.prepared()?.diffusion;
+        let batch = simulate(diffusion, &self.seeds, self.stream, self.worlds, context.flood);
+        Ok((batch, context.flood.take_work()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Solve {
+    seeds: Vec<Node>,
+    max_work: u64,
+}
+
+impl Solve {
+    pub fn new(seeds: Vec<Node>, asked_for: bool) -> Self {
+        let max_work = if asked_for { 10 * exact::MAX_WORK } else { UNASKED_EXACT_WORK };
+        Self { seeds, max_work }
+    }
+}
+
+impl Work for Solve {
+    type Output = Option<Exact>;
+
+    fn run(self, context: &mut Context) -> Outcome<Option<Exact>> {
+        Ok(Exact::solve(&context.prepared()?.diffusion, &self.seeds, self.max_work).ok())
+    }
+}

@@ -1,0 +1,32 @@
+//! A scenario in the fragment of an address: `#s=` and its JSON, deflated, in base64url.
+//! Browsers never send a fragment to a server.
+
+use super::problem::{Outcome, Problem};
+use super::scenario::Scenario;
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use flate2::{Compression, read::ZlibDecoder, read::ZlibEncoder};
+use std::io::Read;
+
+pub const MARKER: &str = "#s=";
+/// Room for a ranking of a million nodes. A short link could otherwise unpack without end.
+const MAX_JSON_BYTES: u64 = 32 << 20;
+
+pub fn encode(scenario: &Scenario) -> String {
+    let json = serde_json::to_vec(scenario).expect("a scenario is plain data");
+    let mut packed = Vec::new();
+    ZlibEncoder::new(json.as_slice(), Compression::default())
+        .read_to_end(&mut packed)
+        .expect("packing in memory cannot fail");
+    format!("{MARKER}{}", URL_SAFE_NO_PAD.encode(packed))
+}
+
+/// Takes a whole address or just its fragment.
+pub fn decode(address: &str) -> Outcome<Scenario> {
+    let unpack = || {
+        let (_, payload) = address.trim().split_once(MARKER)?;
+        let packed = URL_SAFE_NO_PAD.decode(payload).ok()?;
+        std::io::read_to_string(ZlibDecoder::new(packed.as_slice()).take(MAX_JSON_BYTES)).ok()
+    };
+    let damaged = "The link is damaged, most likely cut short. Copy the whole address again.";
+    Scenario::from_json(&unpack().ok_or_else(|| Problem::new(damaged))?)
+}

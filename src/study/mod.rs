@@ -1,0 +1,19 @@
+//! The whole application without a screen. Like the layers below, it knows no browser, file,
+//! thread or source of entropy, and is told the time only to report it.
+
+pub mod built_in;
+pub mod chart;
+pub mod charts;
+pub mod crew;
+pub mod jobs;
+pub mod link;
+pub mod model;
+pub mod problem;
+pub mod report;
+pub mod request;
+pub mod scenario;
+pub mod scheduler;
+pub mod task;
+pub mod wording;
+pub mod workbench;
+pub mod worker;

@@ -1,0 +1,171 @@
+//! A scenario checked against its network: labels become nodes, and the budget fits.
+
+use super::jobs::open::Overview;
+use super::problem::{Outcome, Problem};
+use super::scenario::{Method, Sampling, Scenario};
+use crate::engine::graph::Node;
+use crate::engine::select::Budget;
+use crate::formats::node_list;
+use crate::formats::text::{counted, quoted};
+
+/// The lists of nodes in a scenario.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeList {
+    Seeds,
+    Include,
+    Exclude,
+    Ranking,
+}
+
+impl NodeList {
+    pub const ALL: [Self; 4] = [Self::Seeds, Self::Include, Self::Exclude, Self::Ranking];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Seeds => "Seeds",
+            Self::Include => "Forced in",
+            Self::Exclude => "Kept out",
+            Self::Ranking => "Your ranking",
+        }
+    }
+
+    pub fn of(self, scenario: &Scenario) -> &Vec<String> {
+        match self {
+            Self::Seeds => &scenario.seeds,
+            Self::Include => &scenario.selection.include,
+            Self::Exclude => &scenario.selection.exclude,
+            Self::Ranking => &scenario.selection.ranking,
+        }
+    }
+
+    pub fn of_mut(self, scenario: &mut Scenario) -> &mut Vec<String> {
+        match self {
+            Self::Seeds => &mut scenario.seeds,
+            Self::Include => &mut scenario.selection.include,
+            Self::Exclude => &mut scenario.selection.exclude,
+            Self::Ranking => &mut scenario.selection.ranking,
+        }
+    }
+
+    fn resolve(self, scenario: &Scenario, overview: &Overview) -> Outcome<Vec<Node>> {
+        node_list::resolve(self.of(scenario), &overview.labels)
+            .map_err(|error| Problem::reading(self.name(), &error))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub nodes: usize,
+    pub arcs: usize,
+}
+
+impl Size {
+    /// The most work that one cascade can take, in the kernels' units.
+    pub fn worst_cascade(self) -> usize {
+        2 * self.nodes + self.arcs / 2
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpreadRequest {
+    pub size: Size,
+    pub seeds: Vec<Node>,
+    pub sampling: Sampling,
+}
+
+/// All that decides which seeds a method chooses, given the network and model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChoiceRequest {
+    pub size: Size,
+    pub budget: Budget,
+    pub epsilon: Option<f64>,
+    pub greedy_runs: u32,
+    pub rng_seed: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SelectRequest {
+    pub choice: ChoiceRequest,
+    pub methods: Vec<Method>,
+    pub ranking: Vec<Node>,
+    pub runs: u32,
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub spread: SpreadRequest,
+    pub select: SelectRequest,
+}
+
+impl Request {
+    pub fn new(scenario: &Scenario, overview: &Overview) -> Outcome<Self> {
+        scenario.check()?;
+        let size = overview.size();
+        // Which cascade is played has no bearing on the estimates.
+        let sampling = Sampling { cascade: 0, ..scenario.sampling };
+        let seeds = NodeList::Seeds.resolve(scenario, overview)?;
+        let mut notices = Vec::new();
+        let budget = budget(scenario, overview, &mut notices)?;
+        let ranking = budget.fill(size.nodes, NodeList::Ranking.resolve(scenario, overview)?);
+        let mut methods = Vec::new();
+        for &method in &scenario.selection.methods {
+            if !methods.contains(&method) {
+                methods.push(method);
+            }
+        }
+        if methods.contains(&Method::Ranking) && ranking.len() < budget.k {
+            if ranking.is_empty() || methods[0] == Method::Ranking {
+                return Err(Problem::new(format!(
+                    "Your ranking: it gives {}, and k is {}. List more nodes, best first, or lower k.",
+                    counted(ranking.len(), "seed"),
+                    budget.k
+                )));
+            }
+            notices.push(format!(
+                "Your ranking gives only {}, so its curve stops there.",
+                counted(ranking.len(), "seed")
+            ));
+        }
+        let choice = ChoiceRequest {
+            size,
+            budget,
+            epsilon: scenario.selection.epsilon,
+            greedy_runs: scenario.selection.greedy_runs,
+            rng_seed: sampling.rng_seed,
+        };
+        Ok(Self {
+            spread: SpreadRequest { size, seeds, sampling },
+            select: SelectRequest { choice, methods, ranking, runs: sampling.runs, notices },
+        })
+    }
+}
+
+fn budget(scenario: &Scenario, overview: &Overview, notices: &mut Vec<String>) -> Outcome<Budget> {
+    let forced = NodeList::Include.resolve(scenario, overview)?;
+    let excluded = NodeList::Exclude.resolve(scenario, overview)?;
+    let kept_out: hashbrown::HashSet<Node> = excluded.iter().copied().collect();
+    if let Some(&both) = forced.iter().find(|node| kept_out.contains(*node)) {
+        let name = quoted(overview.labels.get(both));
+        return Err(Problem::new(format!(
+            "Node {name} is both forced in and kept out. Take it off one of the lists."
+        )));
+    }
+    let (asked, eligible) = (scenario.selection.k as usize, overview.labels.len() - excluded.len());
+    if forced.len() > asked {
+        let forced = counted(forced.len(), "node");
+        return Err(Problem::new(format!(
+            "Forced in: {forced} do not fit in k = {asked}. Raise k, or force fewer in."
+        )));
+    }
+    if eligible == 0 {
+        return Err(Problem::new("Kept out: that is every node. Leave at least one to choose."));
+    }
+    if asked > eligible {
+        notices.push(format!(
+            "Number of seeds: k is {asked}, but there are only {} to choose from, so all are seeds. Lower k to get a choice.",
+            counted(eligible, "node")
+        ));
+    }
+    Ok(Budget { k: asked.min(eligible), forced, excluded })
+}

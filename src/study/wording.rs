@@ -1,0 +1,181 @@
+//! The words and number formats that the page and the command line share.
+
+use super::jobs::open::Overview;
+use super::jobs::select::{Choice, Entry};
+use super::model::ModelSummary;
+use super::scenario::{Method, Source};
+use crate::engine::diffusion::Model;
+use crate::engine::generate::Generator;
+use crate::engine::select::certificate::{Certificate, GREEDY_RATIO};
+use crate::engine::simulate::Tally;
+use crate::engine::statistics::Estimate;
+use crate::formats::network::Direction;
+use crate::formats::text::{counted, grouped, quoted};
+
+/// Below this a certificate says too little to be called one.
+const WEAK_RATIO: f64 = 0.5;
+
+pub fn source_name(source: &Source) -> String {
+    match source {
+        Source::BuiltIn(built_in) => built_in.name().to_owned(),
+        Source::Generated { generator, .. } => format!("{} (generated)", generator_name(generator)),
+        Source::File(file) => file.name.clone(),
+    }
+}
+
+pub fn generator_name(generator: &Generator) -> &'static str {
+    match generator {
+        Generator::ErdosRenyi { .. } => "Erdős–Rényi",
+        Generator::BarabasiAlbert { .. } => "Barabási–Albert",
+        Generator::WattsStrogatz { .. } => "Watts–Strogatz",
+        Generator::Communities { .. } => "Communities",
+        Generator::Grid { .. } => "Grid",
+    }
+}
+
+pub fn model_name(model: Model) -> &'static str {
+    match model {
+        Model::Ic => "Independent Cascade",
+        Model::Lt => "Linear Threshold",
+    }
+}
+
+pub fn method_name(method: Method) -> &'static str {
+    match method {
+        Method::Rr => "Reverse sampling",
+        Method::Degree => "Degree",
+        Method::DegreeDiscount => "Degree discount",
+        Method::Pagerank => "PageRank",
+        Method::Random => "Random",
+        Method::Ranking => "Your ranking",
+        Method::Celf => "Lazy greedy (CELF)",
+        Method::Greedy => "Greedy",
+        Method::Optimum => "True optimum",
+    }
+}
+
+pub fn size(overview: &Overview) -> String {
+    format!("{}, {}", counted(overview.labels.len(), "node"), counted(overview.arcs, "arc"))
+}
+
+/// Which way influence runs, shown on a real row.
+pub fn direction(overview: &Overview) -> String {
+    let example = overview.first_row.as_ref().map(|row| row.each_ref().map(|label| quoted(label)));
+    match (overview.direction, example) {
+        (Direction::Influences, Some([a, b])) => {
+            format!("Influence runs along each row: {a} influences {b}.")
+        }
+        (Direction::Follows, Some([a, b])) => format!("{a} follows {b}, so {b} influences {a}."),
+        _ => "Influence runs both ways along every link.".to_owned(),
+    }
+}
+
+/// With thousands separators.
+pub fn decimal(value: f64, places: usize) -> String {
+    let text = format!("{:.places$}", value.abs());
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    let negative = value < 0.0 && text.contains(|digit| ('1'..='9').contains(&digit));
+    let whole = whole.parse().map_or_else(|_| whole.to_owned(), grouped);
+    format!("{}{whole}{fraction}", if negative { "−" } else { "" })
+}
+
+/// The decimal places that show `digits` significant digits of `value`.
+pub fn places_for(value: f64, digits: i32) -> usize {
+    if value == 0.0 {
+        return 0;
+    }
+    (digits - 1 - libm::log10(value.abs()).floor() as i32).clamp(0, 12) as usize
+}
+
+/// To `digits` significant digits, without trailing zeros.
+pub fn rounded(value: f64, digits: i32) -> String {
+    let text = decimal(value, places_for(value, digits));
+    match text.contains('.') {
+        true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => text,
+    }
+}
+
+/// The mean and the margin of its 95% interval, to the precision that the margin supports.
+pub fn mean_and_margin(estimate: Estimate) -> (String, String) {
+    let places = places_for(estimate.margin(), 2);
+    (decimal(estimate.mean, places), decimal(estimate.margin(), places))
+}
+
+pub fn estimate(estimate: Estimate) -> String {
+    let (mean, margin) = mean_and_margin(estimate);
+    format!("{mean} ± {margin}")
+}
+
+pub fn percent(share: f64) -> String {
+    // Rounding must not turn "nearly always" into "always".
+    let digits = if (0.995..1.0).contains(&share) {
+        2 + places_for(100.0 - share * 100.0, 1) as i32
+    } else {
+        2
+    };
+    format!("{}%", rounded(share * 100.0, digits))
+}
+
+pub fn duration(seconds: f64) -> String {
+    match seconds < 1.0 {
+        true => format!("{} ms", decimal((seconds * 1e3).max(1.0), 0)),
+        false => format!("{} s", rounded(seconds, 3)),
+    }
+}
+
+/// How an entry compares with the first one, at its largest number of seeds.
+pub fn paired_difference(entry: &Entry, first: &Entry) -> String {
+    let sorted =
+        |entry: &Entry| entry.seeds().iter().copied().collect::<std::collections::BTreeSet<_>>();
+    match entry.differences.last() {
+        None => String::new(),
+        Some(_) if sorted(entry) == sorted(first) => "the same seeds".to_owned(),
+        Some(difference) if !difference.differs_from_zero() => {
+            "no detectable difference".to_owned()
+        }
+        Some(&difference) => {
+            format!("{}{}", if difference.mean > 0.0 { "+" } else { "" }, estimate(difference))
+        }
+    }
+}
+
+pub fn probabilities(model: &ModelSummary) -> String {
+    let [least, mean, most] = model.range.map(|p| rounded(p, 2));
+    match least == most {
+        true => format!("From {}.", model.origin),
+        false => format!("From {}: {least} to {most}, mean {mean}.", model.origin),
+    }
+}
+
+pub fn usual_sizes(tally: &Tally) -> String {
+    let [low, high] = [0.05, 0.95].map(|share| grouped(tally.size_quantile(share).into()));
+    match low == high {
+        true => format!("At least nine in ten reach exactly {low}."),
+        false => format!("Nine in ten reach between {low} and {high}."),
+    }
+}
+
+pub fn effort(choice: &Choice) -> String {
+    let from = if choice.effort.is_empty() { "" } else { " from " };
+    format!("Chosen in {}{from}{}.", duration(choice.seconds), choice.effort)
+}
+
+pub fn guarantee(certificate: &Certificate, epsilon: Option<f64>) -> String {
+    let ratio = format!("{}%", (certificate.ratio * 100.0).floor());
+    let confidence = percent(certificate.confidence);
+    match epsilon.map(|epsilon| GREEDY_RATIO - epsilon) {
+        Some(goal) if certificate.ratio < goal => format!(
+            "Not certified to the {} asked for: the samples that fit in memory prove {ratio} of the best possible \
+             spread. That limits the proof, and does not mean that the seeds are bad.",
+            percent(goal)
+        ),
+        None if certificate.ratio < WEAK_RATIO => format!(
+            "Not certified: these samples prove only {ratio} of the best possible spread. That limits the proof, \
+             and does not mean that the seeds are bad. Setting epsilon samples until the proof is stronger."
+        ),
+        _ => format!(
+            "Certified to reach at least {ratio} of the best possible spread, with {confidence} confidence."
+        ),
+    }
+}
