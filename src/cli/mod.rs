@@ -114,9 +114,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
 }
 
 fn read_scenario(path: &Path) -> Outcome<Scenario> {
-    let text = files::read_text(path)?;
-    Scenario::from_text(&text)
-        .map_err(|problem| Problem::new(format!("{}: {problem}", path.display())))
+    Scenario::from_file(&path.to_string_lossy(), &files::read_text(path)?)
 }
 
 fn generate(

@@ -74,6 +74,16 @@ impl Trace {
         }
     }
 
+    /// The step at which a node that is no seed was activated, and by whom.
+    pub fn activation(&self, node: Node) -> Option<(usize, Node)> {
+        (1..).zip(&self.steps).find_map(|(number, step)| {
+            step.successes
+                .iter()
+                .find(|tried| tried.target == node)
+                .map(|tried| (number, tried.source))
+        })
+    }
+
     /// How many are active after each step, from step 0.
     pub fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![self.seeds.len()];

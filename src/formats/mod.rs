@@ -6,6 +6,7 @@ pub mod network;
 pub mod node_list;
 mod rows;
 pub mod text;
+pub mod typed;
 
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use super::chart::{Chart, Datum, Kind, Series};
 use super::jobs::select::{Entry, Selected};
-use super::wording::method_name;
+use super::wording::{method_in_text, method_name};
 use crate::engine::simulate::Tally;
 use crate::engine::statistics::{Estimate, chance_interval};
 
@@ -84,8 +84,8 @@ pub fn spread_by_seeds(selected: &Selected) -> Chart {
 }
 
 pub fn differences(selected: &Selected) -> Chart {
-    let first = selected.entries.first().map_or("", |entry| method_name(entry.choice.method));
-    let title = format!("Paired difference from {}", first.to_lowercase());
+    let first = selected.entries.first().map(|entry| method_in_text(entry.choice.method));
+    let title = format!("Paired difference from {}", first.unwrap_or_default());
     counting(
         &title,
         "Seeds",

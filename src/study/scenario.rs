@@ -160,6 +160,28 @@ impl Default for Sampling {
     }
 }
 
+impl Source {
+    /// Whether a label means the same node in both.
+    pub fn is_related_to(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(one), Self::File(other)) => one.name == other.name,
+            (Self::Generated { generator: one, .. }, Self::Generated { generator: other, .. }) => {
+                std::mem::discriminant(one) == std::mem::discriminant(other)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+impl Selection {
+    /// Keeps the quick methods first, so that their results need not wait.
+    pub fn set_method(&mut self, method: Method, wanted: bool) {
+        self.methods.retain(|&listed| listed != method);
+        self.methods.extend(wanted.then_some(method));
+        self.methods.sort();
+    }
+}
+
 impl Method {
     pub const ALL: [Self; 9] = [
         Self::Rr,
@@ -198,11 +220,10 @@ impl Scenario {
     }
 
     /// From a saved file, which holds JSON or a share link.
-    pub fn from_text(text: &str) -> Outcome<Self> {
-        match text.contains(link::MARKER) && !text.trim_start().starts_with('{') {
-            true => link::decode(text),
-            false => Self::from_json(text),
-        }
+    pub fn from_file(name: &str, text: &str) -> Outcome<Self> {
+        let is_link = text.contains(link::MARKER) && !text.trim_start().starts_with('{');
+        let scenario = if is_link { link::decode(text) } else { Self::from_json(text) };
+        scenario.map_err(|problem| Problem::new(format!("{name}: {problem}")))
     }
 
     pub fn from_json(text: &str) -> Outcome<Self> {

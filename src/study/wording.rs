@@ -1,14 +1,17 @@
 //! The words and number formats that the page and the command line share.
 
 use super::jobs::open::Overview;
+use super::jobs::picture::Shape;
 use super::jobs::select::{Choice, Entry};
+use super::jobs::spread::Spread;
 use super::model::ModelSummary;
 use super::scenario::{Method, Source};
 use crate::engine::diffusion::Model;
 use crate::engine::generate::Generator;
+use crate::engine::graph::Node;
 use crate::engine::select::certificate::{Certificate, GREEDY_RATIO};
 use crate::engine::simulate::Tally;
-use crate::engine::statistics::Estimate;
+use crate::engine::statistics::{Estimate, chance_interval};
 use crate::formats::network::Direction;
 use crate::formats::text::{counted, grouped, quoted};
 
@@ -52,6 +55,41 @@ pub fn method_name(method: Method) -> &'static str {
         Method::Greedy => "Greedy",
         Method::Optimum => "True optimum",
     }
+}
+
+/// For the middle of a sentence.
+pub fn method_in_text(method: Method) -> String {
+    let (first, rest) = method_name(method).split_at(1);
+    if method == Method::Pagerank { format!("{first}{rest}") } else { first.to_lowercase() + rest }
+}
+
+/// What the picture leaves out, if anything.
+pub fn picture_limits(shape: &Shape, overview: &Overview) -> Option<String> {
+    let dots = (shape.dots.len() < overview.labels.len())
+        .then(|| format!("the {} best-connected nodes", grouped(shape.dots.len() as u64)));
+    let lines = (shape.lines.len() < shape.all_lines).then(|| {
+        format!(
+            "{} of {} links",
+            grouped(shape.lines.len() as u64),
+            grouped(shape.all_lines as u64)
+        )
+    });
+    let parts: Vec<String> = dots.into_iter().chain(lines).collect();
+    (!parts.is_empty())
+        .then(|| format!("Drawing {}. The numbers cover the whole network.", parts.join(" and ")))
+}
+
+/// A node's chance of being reached, with its 95% interval.
+pub fn chance(spread: &Spread, node: Node) -> String {
+    let (chance, tally) = (percent(spread.chance(node)), &spread.tally);
+    if tally.runs() == 0 {
+        return chance;
+    }
+    let (low, high) = chance_interval(tally.hits()[node as usize].into(), tally.runs());
+    let places = places_for(50.0 * (high - low), 1);
+    let [chance, low, high] =
+        [spread.chance(node), low, high].map(|share| decimal(100.0 * share, places));
+    format!("{chance}% ({low} to {high})")
 }
 
 pub fn size(overview: &Overview) -> String {

@@ -138,7 +138,7 @@ impl Flood {
                 stopped |= u32::from(stops[visit.node() as usize]) << visit.lane();
             }
             if stopped != 0 {
-                for index in kept..self.visits.len() {
+                for index in self.frontier..self.visits.len() {
                     let visit = self.visits[index];
                     let bit = stopped & (1 << visit.lane());
                     self.marks[visit.node() as usize] &= !bit;

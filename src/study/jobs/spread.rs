@@ -3,6 +3,7 @@
 use crate::engine::exact::{self, Exact};
 use crate::engine::graph::Node;
 use crate::engine::random::{Purpose, Stream};
+use crate::engine::select::{Budget, top_by};
 use crate::engine::simulate::{Batch, Tally, simulate};
 use crate::engine::statistics::Estimate;
 use crate::study::crew::{Crew, Metered, Pace};
@@ -37,16 +38,38 @@ impl Spread {
         }
     }
 
-    /// Each node that was reached, in order, with its chance.
-    pub fn chances(&self) -> Vec<(Node, f64)> {
+    pub fn chance(&self, node: Node) -> f64 {
         match &self.exact {
-            Some(exact) if self.tally.runs() == 0 => exact.chances.clone(),
-            _ => {
-                let reached = (0..).zip(self.tally.hits()).filter(|&(_, &hits)| hits > 0);
-                reached.map(|(node, _)| (node, self.tally.chance(node))).collect()
-            }
+            Some(Exact { chances, .. }) if self.tally.runs() == 0 => chances
+                .binary_search_by_key(&node, |&(node, _)| node)
+                .map_or(0.0, |at| chances[at].1),
+            _ => self.tally.chance(node),
         }
     }
+
+    /// Each node that was reached, in order, with its chance.
+    pub fn chances(&self) -> Vec<(Node, f64)> {
+        let all = (0..self.tally.hits().len() as Node).map(|node| (node, self.chance(node)));
+        all.filter(|&(_, chance)| chance > 0.0).collect()
+    }
+
+    /// The first `most` of the nodes that are not seeds.
+    pub fn others(&self, order: Order, most: usize) -> Vec<Node> {
+        let others = Budget { excluded: self.seeds.clone(), ..Budget::default() }
+            .candidates(self.tally.hits().len());
+        top_by(others, most, |node| match order {
+            Order::Likeliest => self.chance(node),
+            Order::Unlikeliest => -self.chance(node),
+            Order::Label => 0.0,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Likeliest,
+    Unlikeliest,
+    Label,
 }
 
 pub async fn spread(

@@ -8,6 +8,8 @@ use crate::study::problem::{Fix, Problem};
 use crate::study::request::NodeList;
 use crate::study::scenario::{FileSource, JobKind, Method, Scenario, Source};
 
+use std::rc::Rc;
+
 pub enum Action {
     /// A change to the settings on screen.
     Edit(Box<dyn FnOnce(&mut Scenario)>),
@@ -24,6 +26,8 @@ pub enum Action {
     /// Simulates the seeds in focus.
     AdoptSeeds,
     Show(Overlay),
+    /// Brings a node into view.
+    Reveal(Node),
     Stop,
     Resume,
     Fix(Fix),
@@ -64,6 +68,7 @@ impl Workbench {
                 });
             }
             Action::Show(overlay) => self.overlay = overlay,
+            Action::Reveal(node) => self.revealed = Some(Rc::new(node)),
             Action::Stop => self.stop(),
             Action::Resume => self.results.retry(),
             Action::Fix(fix) => {
@@ -72,7 +77,10 @@ impl Workbench {
                     self.propose(draft);
                 }
             }
-            Action::Refuse(problem) => self.refusal = Some((problem, None)),
+            Action::Refuse(problem) => {
+                self.fall_back();
+                self.refusal = Some((problem, None));
+            }
             Action::Dismiss => self.refusal = None,
         }
     }
@@ -110,10 +118,8 @@ impl Workbench {
         match node_list::read(text, labels).map(|nodes| labels.names(&nodes)) {
             Ok(names) => self.edit(|scenario| {
                 *list.of_mut(scenario) = names;
-                let methods = &mut scenario.selection.methods;
-                if list == NodeList::Ranking && !methods.contains(&Method::Ranking) {
-                    methods.push(Method::Ranking);
-                    methods.sort();
+                if list == NodeList::Ranking {
+                    scenario.selection.set_method(Method::Ranking, true);
                 }
                 drop_empty_ranking(scenario);
             }),

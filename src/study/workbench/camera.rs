@@ -27,6 +27,15 @@ impl Camera {
         Self { screen, ..self }
     }
 
+    /// Shows the whole picture again.
+    pub fn reset(&mut self) {
+        *self = Self::fitting(&[self.extent.0, self.extent.1], self.screen);
+    }
+
+    pub fn screen(&self) -> Point {
+        self.screen
+    }
+
     pub fn zoom(&self) -> f32 {
         self.zoom
     }

@@ -4,8 +4,7 @@ use super::Opened;
 use crate::formats::text::counted;
 use crate::study::jobs::open::Overview;
 use crate::study::request::NodeList;
-use crate::study::scenario::{Method, Probabilities, Scenario, Source};
-use std::mem::discriminant;
+use crate::study::scenario::{Method, Probabilities, Scenario};
 
 /// A file that the user has handed over, and where the adapter keeps it.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +26,7 @@ impl Draft {
     /// `scenario` with the user's edit in it, where `before` is the scenario without.
     pub fn edited(mut scenario: Scenario, before: &Scenario, file: Option<HeldFile>) -> Self {
         let inherits_lists = scenario.network != before.network;
-        if !related(&scenario.network, &before.network) {
+        if !scenario.network.is_related_to(&before.network) {
             NodeList::ALL.into_iter().for_each(|list| list.of_mut(&mut scenario).clear());
             // A new file's own probabilities must not be overridden by a rule chosen for another.
             if scenario.file().is_some() || scenario.model.probabilities == Probabilities::File {
@@ -74,16 +73,5 @@ pub(super) fn drop_empty_ranking(scenario: &mut Scenario) {
     }
     if selection.methods.is_empty() {
         selection.methods.push(Method::Rr);
-    }
-}
-
-/// Whether a label means the same node in both.
-fn related(one: &Source, other: &Source) -> bool {
-    match (one, other) {
-        (Source::File(one), Source::File(other)) => one.name == other.name,
-        (Source::Generated { generator: one, .. }, Source::Generated { generator: other, .. }) => {
-            discriminant(one) == discriminant(other)
-        }
-        _ => one == other,
     }
 }

@@ -67,6 +67,8 @@ pub struct Workbench {
     pub results: Results,
     pub overlay: Overlay,
     pub focus: Option<Method>,
+    /// The last node that the user asked to see. Each request is a new allocation.
+    pub revealed: Option<Rc<Node>>,
     opened: Option<Opened>,
     pending: Option<Pending>,
     /// With the draft that it turned down, which one of its fixes may mend.
@@ -82,6 +84,7 @@ impl Workbench {
             results: Results::default(),
             overlay: Overlay::Cascade,
             focus: None,
+            revealed: None,
             opened: None,
             pending: None,
             refusal: None,
@@ -272,18 +275,19 @@ impl Workbench {
     }
 
     fn refuse(&mut self, problem: Problem, draft: Draft) {
-        if self.opened.is_none() && self.pending.is_none() {
-            // Nothing came before: ask for a link's file again, or fall back on the first screen.
-            match draft.scenario.file() {
-                Some(_) => {
-                    self.pending =
-                        Some(Pending::AwaitingFile(Draft { file: None, ..draft.clone() }))
-                }
-                None if draft.scenario != Scenario::first_screen() => self.propose(self.draft()),
-                None => {}
-            }
+        if self.opened.is_none() && self.pending.is_none() && draft.scenario.file().is_some() {
+            self.pending = Some(Pending::AwaitingFile(Draft { file: None, ..draft.clone() }));
+        } else if draft.scenario != Scenario::first_screen() {
+            self.fall_back();
         }
         self.refusal = Some((problem, Some(draft)));
+    }
+
+    /// Opens the first screen if there is nothing else to show.
+    fn fall_back(&mut self) {
+        if self.opened.is_none() && self.pending.is_none() {
+            self.propose(self.draft());
+        }
     }
 }
 

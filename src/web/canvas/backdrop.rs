@@ -1,0 +1,183 @@
+//! The still part of the picture: all lines and dots.
+//!
+//! It is drawn off screen, for a few milliseconds a frame. Until it is ready, the last one is
+//! stretched into place, so that panning and zooming never wait for it.
+
+use super::pen::{CHANCE_LEVELS, Pen, towards};
+use super::scene::{Layer, View};
+use crate::study::jobs::picture::DotId;
+use crate::study::jobs::spread::Spread;
+use crate::study::workbench::camera::Camera;
+use crate::web::{Shared, browser};
+use std::ops::Range;
+use wasm_bindgen::UnwrapThrowExt;
+
+const SECONDS_PER_FRAME: f64 = 0.007;
+/// Shapes drawn between looks at the clock.
+const BATCH: usize = 400;
+
+/// All that a backdrop depends on, besides the picture itself.
+#[derive(Clone, PartialEq)]
+struct Look {
+    camera: Camera,
+    ratio: f64,
+    dark: bool,
+    chances: Option<Shared<Spread>>,
+}
+
+struct Sheet {
+    pen: Pen,
+    look: Option<Look>,
+}
+
+pub struct Backdrop {
+    finished: Sheet,
+    unfinished: Sheet,
+    batches_done: usize,
+}
+
+impl Backdrop {
+    pub fn new() -> Self {
+        let sheet = || Sheet { pen: Pen::new(&browser::create("canvas"), true), look: None };
+        Self { finished: sheet(), unfinished: sheet(), batches_done: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        (self.finished.look, self.unfinished.look) = (None, None);
+    }
+
+    /// Returns whether what it painted is up to date.
+    pub fn paint(&mut self, pen: &Pen, view: &View) -> bool {
+        let chances = match &view.scene.layer {
+            Layer::Chances(spread) => Some(spread.clone()),
+            _ => None,
+        };
+        let wanted =
+            Some(Look { camera: view.camera, ratio: pen.ratio, dark: view.scene.dark, chances });
+        if self.finished.look != wanted {
+            // One that is under way is finished first, or a long drag would never get a new one.
+            if self.unfinished.look.is_none() {
+                self.start(pen, wanted.clone());
+            }
+            self.work(view);
+        }
+        let sheet = if self.finished.look.is_some() { &self.finished } else { &self.unfinished };
+        if let Some(Look { camera, .. }) = &sheet.look {
+            let project = view.camera.projection();
+            let [[left, top], [right, bottom]] = [[0.0; 2], camera.screen()]
+                .map(|corner| project(camera.to_picture(corner)).map(f64::from));
+            pen.context.set_global_alpha(1.0);
+            let (image, width, height) = (sheet.pen.canvas(), right - left, bottom - top);
+            pen.context
+                .draw_image_with_html_canvas_element_and_dw_and_dh(&image, left, top, width, height)
+                .unwrap_throw();
+        }
+        self.finished.look == wanted
+    }
+
+    fn start(&mut self, screen: &Pen, look: Option<Look>) {
+        let (model, sheet) = (screen.canvas(), self.unfinished.pen.canvas());
+        if (sheet.width(), sheet.height()) != (model.width(), model.height()) {
+            sheet.set_width(model.width());
+            sheet.set_height(model.height());
+        }
+        self.unfinished.pen.ratio = screen.ratio;
+        self.unfinished.pen.clear();
+        (self.unfinished.look, self.batches_done) = (look, 0);
+    }
+
+    fn work(&mut self, view: &View) {
+        let Sheet { pen, look: Some(look) } = &self.unfinished else { return };
+        let (view, deadline) =
+            (View::new(view.scene, look.camera), browser::seconds() + SECONDS_PER_FRAME);
+        let shape = &view.scene.picture.shape;
+        let batches = |count: usize| {
+            (0..count).step_by(BATCH).map(move |start| start..count.min(start + BATCH))
+        };
+        let lines = batches(shape.lines.len()).map(Batch::Lines);
+        let dots = batches(shape.dots.len()).map(Batch::Dots);
+        let shades = look.chances.iter().flat_map(|spread| {
+            batches(shape.dots.len()).map(move |dots| Batch::Chances(dots, spread))
+        });
+        for batch in lines.chain(dots).chain(shades).skip(self.batches_done) {
+            if browser::seconds() > deadline {
+                return;
+            }
+            batch.draw(pen, &view, look.chances.is_some());
+            // Reading a pixel makes the browser draw now, where the clock can see it.
+            pen.context.get_image_data(0.0, 0.0, 1.0, 1.0).unwrap_throw();
+            self.batches_done += 1;
+        }
+        std::mem::swap(&mut self.finished, &mut self.unfinished);
+        self.unfinished.look = None;
+    }
+}
+
+enum Batch<'a> {
+    Lines(Range<usize>),
+    Dots(Range<usize>),
+    Chances(Range<usize>, &'a Spread),
+}
+
+impl Batch<'_> {
+    fn draw(self, pen: &Pen, view: &View, muted: bool) {
+        let (shape, palette) = (&view.scene.picture.shape, view.palette);
+        let ids = |dots: &Range<usize>| dots.start as DotId..dots.end as DotId;
+        match self {
+            Self::Lines(range) => {
+                let (place, count) = (view.places(), shape.lines.len() as f64);
+                let lines = shape.lines[range]
+                    .iter()
+                    .filter(|line| view.may_show(place(line.from), place(line.to)));
+                let alpha =
+                    (3.4 * f64::from(view.camera.zoom()).powf(0.4) / count.powf(0.37)).min(0.45);
+                // Lines no wider than a device pixel take a much faster path.
+                let width = if count > 2_000.0 { (1.0 / pen.ratio) as f32 } else { 1.0 };
+                let ends = lines.clone().map(|line| (place(line.from), place(line.to)));
+                pen.lines(ends, palette.line, (alpha / f64::from(width)).min(1.0), width);
+                if view.unit > 2.5 {
+                    let one_way = lines.filter(|line| line.one_way == 1);
+                    let tips = one_way.map(|line| {
+                        (
+                            place(line.from),
+                            towards(place(line.to), place(line.from), view.radius(line.to)),
+                        )
+                    });
+                    pen.arrowheads(
+                        tips,
+                        palette.line,
+                        (1.6 * alpha).min(1.0),
+                        3.0 + 0.7 * view.unit,
+                    );
+                }
+            }
+            Self::Dots(range) => {
+                let shade = |dot: DotId| match shape.dots[dot as usize].group as usize {
+                    group if group == 0 || muted => 0,
+                    group => 1 + (group - 1) % (palette.idle.len() - 1),
+                };
+                for (index, colour) in palette.idle.iter().enumerate() {
+                    pen.discs(
+                        view.discs(ids(&range).filter(|&dot| shade(dot) == index)),
+                        colour,
+                        if muted { 0.55 } else { 1.0 },
+                    );
+                }
+            }
+            Self::Chances(range, spread) => {
+                let level = |dot: DotId| {
+                    let chance = spread.chance(shape.dots[dot as usize].node);
+                    CHANCE_LEVELS.iter().rposition(|&least| chance >= least)
+                };
+                for (index, colour) in palette.chances.iter().enumerate() {
+                    let discs = view.discs(ids(&range).filter(|&dot| level(dot) == Some(index)));
+                    pen.discs(
+                        discs.map(|(at, radius)| (at, radius + 0.2 + 0.25 * index as f32)),
+                        colour,
+                        1.0,
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The picture's colours, and the few shapes that it is made of. Lengths are in CSS pixels.
+
+use crate::engine::layout::Point;
+use std::f64::consts::TAU;
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use web_sys::{CanvasRenderingContext2d, ContextAttributes2d, HtmlCanvasElement};
+
+/// The least chance of each shade of [`Palette::chances`].
+pub const CHANCE_LEVELS: [f64; 6] = [0.01, 0.05, 0.1, 0.25, 0.5, 0.75];
+
+pub struct Palette {
+    pub paper: &'static str,
+    pub ink: &'static str,
+    pub line: &'static str,
+    /// For a node in no group, then for the groups in turn.
+    pub idle: [&'static str; 6],
+    pub reached: &'static str,
+    pub seed: &'static str,
+    pub failed: &'static str,
+    pub chances: [&'static str; 6],
+}
+
+impl Palette {
+    pub fn of(dark: bool) -> &'static Self {
+        const LIGHT: Palette = Palette {
+            paper: "#fbfaf8",
+            ink: "#1c2026",
+            line: "#66707e",
+            idle: ["#9aa5b3", "#7fa9cf", "#7dbbab", "#ab9bcd", "#9aa5b3", "#a9b57c"],
+            reached: "#e2690f",
+            seed: "#a83208",
+            failed: "#2f6fa8",
+            chances: ["#f6d98a", "#f7bb55", "#f39434", "#e2690f", "#b8400c", "#74220a"],
+        };
+        const DARK: Palette = Palette {
+            paper: "#121418",
+            ink: "#eef1f4",
+            line: "#8b96a6",
+            idle: ["#66717f", "#4f7fa9", "#4a8c7c", "#7c6ba6", "#66717f", "#7b8752"],
+            reached: "#ff8a3d",
+            seed: "#ffd75e",
+            failed: "#7db8ee",
+            chances: ["#7a3d22", "#a84c1c", "#d9641a", "#ff8a3d", "#ffb95a", "#ffe9a8"],
+        };
+        if dark { &DARK } else { &LIGHT }
+    }
+}
+
+pub struct Pen {
+    pub context: CanvasRenderingContext2d,
+    /// Device pixels per CSS pixel.
+    pub ratio: f64,
+}
+
+impl Pen {
+    /// A canvas `in_memory` is drawn by the processor, so that its drawing can be timed.
+    pub fn new(canvas: &HtmlCanvasElement, in_memory: bool) -> Self {
+        let options = ContextAttributes2d::new();
+        options.set_will_read_frequently(in_memory);
+        let context = canvas.get_context_with_context_options("2d", &options).ok().flatten();
+        Self { context: context.expect_throw("the browser can draw").unchecked_into(), ratio: 1.0 }
+    }
+
+    pub fn canvas(&self) -> HtmlCanvasElement {
+        self.context.canvas().unwrap_throw()
+    }
+
+    pub fn clear(&self) {
+        let canvas = self.canvas();
+        self.context.reset_transform().unwrap_throw();
+        self.context.clear_rect(0.0, 0.0, canvas.width().into(), canvas.height().into());
+        self.context.scale(self.ratio, self.ratio).unwrap_throw();
+    }
+
+    pub fn lines(
+        &self,
+        lines: impl Iterator<Item = (Point, Point)>,
+        colour: &str,
+        alpha: f64,
+        width: f32,
+    ) {
+        self.style(colour, alpha, width);
+        // One path of crossing lines costs far more to fill than each line alone.
+        for ([x, y], [to_x, to_y]) in lines {
+            self.context.begin_path();
+            self.context.move_to(x.into(), y.into());
+            self.context.line_to(to_x.into(), to_y.into());
+            self.context.stroke();
+        }
+    }
+
+    pub fn discs(&self, discs: impl Iterator<Item = (Point, f32)>, colour: &str, alpha: f64) {
+        self.style(colour, alpha, 1.0);
+        for ([x, y], radius) in discs {
+            // At this size a square looks the same, and is several times as fast.
+            if f64::from(radius) * self.ratio < 1.4 {
+                let half = 0.89 * f64::from(radius);
+                self.context.fill_rect(
+                    f64::from(x) - half,
+                    f64::from(y) - half,
+                    2.0 * half,
+                    2.0 * half,
+                );
+            } else {
+                self.arc([x, y], radius, 1.0);
+                self.context.fill();
+            }
+        }
+    }
+
+    /// Each ring goes clockwise from the top, for the share of a turn given.
+    pub fn rings(
+        &self,
+        rings: impl Iterator<Item = (Point, f32, f32)>,
+        colour: &str,
+        alpha: f64,
+        width: f32,
+    ) {
+        self.style(colour, alpha, width);
+        for (centre, radius, share) in rings {
+            self.arc(centre, radius, share);
+            self.context.stroke();
+        }
+    }
+
+    pub fn crosses(
+        &self,
+        discs: impl Iterator<Item = (Point, f32)>,
+        colour: &str,
+        alpha: f64,
+        width: f32,
+    ) {
+        let strokes = |([x, y], reach): (Point, f32)| {
+            [reach, -reach].map(|rise| ([x - reach, y - rise], [x + reach, y + rise]))
+        };
+        self.lines(discs.flat_map(strokes), colour, alpha, width);
+    }
+
+    pub fn diamonds(&self, discs: impl Iterator<Item = (Point, f32)>, colour: &str, outline: &str) {
+        self.style(colour, 1.0, 1.5);
+        self.context.set_stroke_style_str(outline);
+        for ([x, y], reach) in discs {
+            self.polygon(&[[x, y - reach], [x + reach, y], [x, y + reach], [x - reach, y]]);
+            self.context.stroke();
+        }
+    }
+
+    /// A head at the end of each line.
+    pub fn arrowheads(
+        &self,
+        lines: impl Iterator<Item = (Point, Point)>,
+        colour: &str,
+        alpha: f64,
+        size: f32,
+    ) {
+        self.style(colour, alpha, 1.0);
+        for (from, tip) in lines.filter(|&(from, tip)| distance(from, tip) > 2.0 * size) {
+            let base = towards(tip, from, size);
+            let across = [0.42 * (tip[1] - base[1]), 0.42 * (base[0] - tip[0])];
+            self.polygon(&[
+                tip,
+                [base[0] + across[0], base[1] + across[1]],
+                [base[0] - across[0], base[1] - across[1]],
+            ]);
+        }
+    }
+
+    /// With a halo, to stay legible over lines.
+    pub fn label(&self, text: &str, [x, y]: Point, palette: &Palette) {
+        self.style(palette.ink, 1.0, 3.0);
+        self.context.set_stroke_style_str(palette.paper);
+        self.context.stroke_text(text, x.into(), y.into()).unwrap_throw();
+        self.context.fill_text(text, x.into(), y.into()).unwrap_throw();
+    }
+
+    fn style(&self, colour: &str, alpha: f64, width: f32) {
+        self.context.set_global_alpha(alpha);
+        self.context.set_fill_style_str(colour);
+        self.context.set_stroke_style_str(colour);
+        self.context.set_line_width(width.into());
+    }
+
+    fn arc(&self, [x, y]: Point, radius: f32, share: f32) {
+        self.context.begin_path();
+        let start = -TAU / 4.0;
+        self.context
+            .arc(x.into(), y.into(), radius.into(), start, start + TAU * f64::from(share))
+            .unwrap_throw();
+    }
+
+    fn polygon(&self, corners: &[Point]) {
+        self.context.begin_path();
+        corners.iter().for_each(|&[x, y]| self.context.line_to(x.into(), y.into()));
+        self.context.close_path();
+        self.context.fill();
+    }
+}
+
+pub fn distance(one: Point, other: Point) -> f32 {
+    (one[0] - other[0]).hypot(one[1] - other[1])
+}
+
+/// The point `length` along the way from one point to another, and no further than the other.
+pub fn towards(from: Point, to: Point, length: f32) -> Point {
+    let share = (length / distance(from, to)).min(1.0);
+    [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]))
+}

@@ -1,0 +1,108 @@
+//! The whole page.
+
+use super::icons::Icon;
+use super::{Ui, header, model_setup, network_setup, results, seeds_setup, stage};
+use crate::study::workbench::Action;
+use crate::web::browser::{media, window};
+use crate::web::shell::Shell;
+use gloo_events::EventListener;
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[component]
+pub fn App() -> Html {
+    let render = use_force_update();
+    let shell = use_memo((), |()| Shell::new(move || render.force_update()));
+    let shell: &Rc<Shell> = &shell;
+    {
+        let shell = shell.clone();
+        use_effect_with((), move |()| {
+            shell.follow_address();
+            let listener =
+                EventListener::new(&window(), "popstate", move |_| shell.follow_address());
+            move || drop(listener)
+        });
+    }
+    let dark = use_dark_theme();
+    let dragging = use_state_eq(|| false);
+    let ondragover = {
+        let dragging = dragging.setter();
+        move |event: DragEvent| {
+            if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+                event.prevent_default();
+                dragging.set(true);
+            }
+        }
+    };
+    let ondragleave = {
+        let dragging = dragging.setter();
+        move |_| dragging.set(false)
+    };
+    let ondrop = {
+        let (dragging, shell) = (dragging.setter(), shell.clone());
+        move |event: DragEvent| {
+            dragging.set(false);
+            if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+                event.prevent_default();
+                shell.open(file.name(), file.into());
+            }
+        }
+    };
+    let bench = shell.bench.borrow();
+    let ui = &Ui { shell, bench: &bench, scenario: bench.scenario(), dark: *dark };
+    html! {
+        <div class="app" {ondragover} {ondrop}>
+            { header::view(ui, dark.setter()) }
+            { refusal(ui) }
+            <main aria-busy={bench.progress().is_some().to_string()}>
+                { stage::view(ui) }
+                <aside class="setup panel" aria-label="Set-up">
+                    { network_setup::view(ui) }
+                    { model_setup::view(ui) }
+                    { seeds_setup::view(ui) }
+                </aside>
+                { results::view(ui) }
+            </main>
+            if *dragging {
+                <div class="drop-zone" {ondragleave}><p>{ "Drop an edge list or a saved scenario" }</p></div>
+            }
+        </div>
+    }
+}
+
+/// Follows the system's theme until the user picks one.
+#[hook]
+fn use_dark_theme() -> UseStateHandle<bool> {
+    const DARK: &str = "(prefers-color-scheme: dark)";
+    let dark = use_state_eq(|| media(DARK).matches());
+    let setter = dark.setter();
+    use_effect_with((), move |()| {
+        let listener =
+            EventListener::new(&media(DARK), "change", move |_| setter.set(media(DARK).matches()));
+        move || drop(listener)
+    });
+    use_effect_with(*dark, |&dark| {
+        if let Some(root) = window().document().and_then(|document| document.document_element()) {
+            let _ = root.set_attribute("data-theme", if dark { "dark" } else { "light" });
+        }
+    });
+    dark
+}
+
+fn refusal(ui: &Ui) -> Html {
+    let Some(problem) = ui.bench.problem() else { return html! {} };
+    html! {
+        <div class="refusal" role="alert">
+            <div>
+                <p>{ &problem.message }</p>
+                <p class="row">
+                    for &fix in &problem.fixes {
+                        <button onclick={ui.on(move |_| Action::Fix(fix))}>{ fix.label() }</button>
+                    }
+                    <span class="help">{ "Nothing was changed." }</span>
+                </p>
+            </div>
+            { Icon::Close.button("Dismiss", ui.on(|_| Action::Dismiss)) }
+        </div>
+    }
+}

@@ -1,0 +1,124 @@
+//! The Maximize view's results.
+
+use super::Ui;
+use super::chart::{ChartView, swatch};
+use super::controls::{CopyButton, fold};
+use super::node_table::node_link;
+use super::results::{dated, headline};
+use crate::formats::text::counted;
+use crate::study::charts;
+use crate::study::jobs::select::{Entry, Selected};
+use crate::study::wording::{self, decimal, estimate, method_name};
+use crate::study::workbench::{Action, Opened};
+use yew::prelude::*;
+
+const MOST_SEED_ROWS: usize = 200;
+
+pub fn view(ui: &Ui) -> Html {
+    let slot = &ui.bench.results.select;
+    let (Some(opened), Some(((_, request), selected))) = (ui.bench.opened(), slot.latest()) else {
+        return html! {};
+    };
+    let Some(entry) = selected.entry_or_first(ui.bench.focus) else { return html! {} };
+    let title = format!(
+        "{} by {}",
+        counted(entry.seeds().len(), "seed"),
+        wording::method_in_text(entry.choice.method)
+    );
+    let basis = format!(
+        "95% interval for the mean of {}, which had no part in the choice.",
+        counted(selected.runs as usize, "fresh run")
+    );
+    let scored = selected.entries.iter().filter(|entry| !entry.spreads.is_empty()).count();
+    dated(
+        slot.current().is_some(),
+        html! {
+            <>
+                if let Some(&spread) = entry.spreads.last() {
+                    { headline(format!("Expected spread of {title}"), spread, opened.overview.labels.len(), basis, entry.exact) }
+                } else {
+                    <div class="headline"><h2>{ title }</h2><p class="help">{ "Not scored yet." }</p></div>
+                }
+                if let Some(certificate) = &entry.choice.certificate {
+                    <p class="guarantee">{ wording::guarantee(certificate, request.choice.epsilon) }</p>
+                }
+                if scored > 0 { <ChartView chart={charts::spread_by_seeds(selected)} dark={ui.dark} /> }
+                if selected.entries.len() > 1 { { methods(ui, selected, entry) } }
+                if scored > 1 {
+                    { fold("Differences at every number of seeds", html! { <ChartView chart={charts::differences(selected)} dark={ui.dark} /> }) }
+                }
+                { seeds(ui, opened, entry) }
+            </>
+        },
+    )
+}
+
+fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
+    let first = &selected.entries[0];
+    let row = |entry: &Entry| {
+        let method = entry.choice.method;
+        html! {
+            <tr>
+                <td>
+                    <button class="plain name" aria-pressed={(method == focused.choice.method).to_string()}
+                        title="Show these seeds" onclick={ui.on(move |_| Action::Focus(method))}>
+                        { swatch(method as usize, ui.dark) }{ method_name(method) }
+                    </button>
+                </td>
+                if let Some(&spread) = entry.spreads.last() {
+                    <td class="figure">{ estimate(spread) }</td>
+                    <td class="figure wraps">{ (method != first.choice.method).then(|| wording::paired_difference(entry, first)) }</td>
+                } else {
+                    <td class="figure help" colspan="2">{ format!("{} so far", counted(entry.seeds().len(), "seed")) }</td>
+                }
+            </tr>
+        }
+    };
+    html! {
+        <table aria-label="Methods">
+            <thead><tr>
+                <th>{ "Method" }</th><th class="figure">{ "Spread" }</th>
+                <th class="figure" title="From the first method, under the same coin flips">{ "Paired difference" }</th>
+            </tr></thead>
+            <tbody>{ for selected.entries.iter().map(row) }</tbody>
+        </table>
+    }
+}
+
+fn seeds(ui: &Ui, opened: &Opened, entry: &Entry) -> Html {
+    let (gains, on_reveal, count) = (entry.gains(), ui.on(Action::Reveal), entry.seeds().len());
+    let (overview, nodes) = (opened.overview.clone(), entry.seeds().to_vec());
+    html! {
+        <div class="stack tight">
+            <h3>{ "Whom to tell first" }</h3>
+            <div class="scroller" tabindex="0">
+                <table aria-label="Chosen seeds">
+                    <thead><tr>
+                        <th class="rank">{ "#" }</th><th>{ "Seed" }</th>
+                        if !gains.is_empty() { <th class="figure">{ "Adds" }</th><th class="figure">{ "Spread so far" }</th> }
+                    </tr></thead>
+                    <tbody>
+                        for (index, &seed) in entry.seeds().iter().enumerate().take(MOST_SEED_ROWS) {
+                            <tr>
+                                <td class="rank">{ index + 1 }</td>
+                                <td>{ node_link(&opened.overview, seed, &on_reveal) }</td>
+                                if let Some(&gain) = gains.get(index) {
+                                    <td class="figure">{ decimal(gain, 1) }</td>
+                                    <td class="figure">{ estimate(entry.spreads[index]) }</td>
+                                }
+                            </tr>
+                        }
+                    </tbody>
+                </table>
+            </div>
+            <p class="help">
+                { wording::effort(&entry.choice) }
+                if count > MOST_SEED_ROWS { { format!(" The first {MOST_SEED_ROWS} are listed. Copy or save to get them all.") } }
+            </p>
+            <div class="row">
+                <button onclick={ui.on(|_| Action::AdoptSeeds)}>{ "Simulate these seeds" }</button>
+                <CopyButton label="Copy seeds" hint="One label a line" text={move |()| overview.labels.names(&nodes).join("\n")} />
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,117 @@
+//! The results panel: what is under way, what the numbers rest on, and the present view's result.
+
+use super::{Ui, maximize, simulate};
+use crate::engine::statistics::Estimate;
+use crate::study::scenario::JobKind;
+use crate::study::wording::{self, model_name, source_name};
+use crate::study::workbench::{Action, Status};
+use crate::web::browser::download;
+use yew::prelude::*;
+
+pub fn view(ui: &Ui) -> Html {
+    let (status, body) = match ui.scenario.job {
+        JobKind::Spread => (ui.bench.results.spread.status(), simulate::view(ui)),
+        JobKind::Select => (ui.bench.results.select.status(), maximize::view(ui)),
+    };
+    let state = match status {
+        Status::Idle => "idle",
+        Status::Running(_) => "running",
+        Status::Done => "done",
+        Status::Stopped => "stopped",
+        Status::Failed(_) => "failed",
+    };
+    html! {
+        <section class="results panel" aria-label="Results" data-state={state}>
+            { activity(ui) }
+            <div class="stack loose">
+                if let Status::Failed(problem) = &status { <p class="notice failed" role="alert">{ &problem.message }</p> }
+                if let Some(opened) = ui.bench.opened() {
+                    for notice in opened.all_notices() { <p class="notice" role="status">{ notice }</p> }
+                    { body }
+                    { basis(ui, status == Status::Done) }
+                } else if ui.bench.awaited_file().is_some() {
+                    <p class="empty">{ "Results appear once the network is open." }</p>
+                }
+            </div>
+        </section>
+    }
+}
+
+fn activity(ui: &Ui) -> Html {
+    let halted = |status: &Status| matches!(status, Status::Stopped | Status::Failed(_));
+    let contents = match ui.bench.progress() {
+        Some(progress) => html! {
+            <>
+                <label><span>{ format!("{}…", progress.doing) }</span><progress value={progress.share.to_string()} /></label>
+                <button onclick={ui.on(|_| Action::Stop)}>{ "Cancel" }</button>
+            </>
+        },
+        None if ui.bench.results.statuses().iter().any(halted) => html! {
+            <>
+                <span>{ "Stopped before the end." }</span>
+                <button onclick={ui.on(|_| Action::Resume)}>{ "Run again" }</button>
+            </>
+        },
+        None => return html! {},
+    };
+    html! { <div class="activity">{ contents }</div> }
+}
+
+/// Greys out a result that was made with older settings.
+pub fn dated(current: bool, contents: Html) -> Html {
+    html! {
+        <div class={classes!("stack", "loose", (!current).then_some("stale"))} inert={!current}>
+            { contents }
+        </div>
+    }
+}
+
+pub fn headline(
+    title: String,
+    spread: Estimate,
+    nodes: usize,
+    basis: String,
+    exact: Option<f64>,
+) -> Html {
+    let (mean, margin) = wording::mean_and_margin(spread);
+    html! {
+        <div class="headline">
+            <h2>{ title }</h2>
+            <p class="big">
+                <strong>{ mean }</strong>
+                if spread.std_error > 0.0 { { format!(" ± {margin}") } }
+                <span>{ format!(" nodes, {} of all", wording::percent(spread.mean / nodes as f64)) }</span>
+            </p>
+            <p class="help">{ basis }</p>
+            if let Some(exact) = exact { <p class="exact">{ "Exact value: " }<strong>{ wording::rounded(exact, 7) }</strong></p> }
+        </div>
+    }
+}
+
+fn basis(ui: &Ui, finished: bool) -> Html {
+    let Some(opened) = ui.bench.opened() else { return html! {} };
+    let scenario = &opened.scenario;
+    let save = |name: &'static str,
+                text: fn(&crate::study::workbench::Workbench) -> Option<String>| {
+        let shell = ui.shell.clone();
+        move |_| text(&shell.bench.borrow()).map_or((), |text| download(name, &text))
+    };
+    html! {
+        <div class="stack basis">
+            <h3>{ "What this rests on" }</h3>
+            <dl>
+                <dt>{ "Network" }</dt>
+                <dd>{ format!("{}: {}", source_name(&scenario.network), wording::size(&opened.overview)) }</dd>
+                <dt>{ "Direction" }</dt><dd>{ wording::direction(&opened.overview) }</dd>
+                <dt>{ "Model" }</dt><dd>{ model_name(scenario.model.kind) }</dd>
+                <dt>{ "Probabilities" }</dt><dd>{ wording::probabilities(&opened.model) }</dd>
+            </dl>
+            <div class="row">
+                <button disabled={!finished} onclick={save("kindling-results.json", |bench| Some(format!("{:#}\n", bench.report()?)))}>
+                    { "Save results" }
+                </button>
+                <button onclick={save("kindling-scenario.json", |bench| Some(bench.scenario().to_json()))}>{ "Save scenario" }</button>
+            </div>
+        </div>
+    }
+}
