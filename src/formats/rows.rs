@@ -38,7 +38,8 @@ impl Separator {
             data.filter(|line| !line.is_empty() && !is_comment(line)).take(100).collect();
         let splits = |&separator: &u8| {
             let split = sample.iter().filter(|line| separates(char::from(separator), line));
-            2 * split.count() >= sample.len()
+            // Tabs also stray into files that are separated by spaces, so they need a majority.
+            2 * split.count() >= sample.len() + usize::from(separator == b'\t')
         };
         b"\t;,|".iter().copied().find(splits).map_or(Self::Blanks, Self::Character)
     }

@@ -84,7 +84,7 @@ pub struct Pace {
 impl Pace {
     /// `worst_case` is the most work that one item can take.
     pub fn new(worst_case: usize) -> Self {
-        Self { items: 0.0, work: 0.0, worst_case: worst_case as f64 }
+        Self { items: 0.0, work: 0.0, worst_case: worst_case.max(1) as f64 }
     }
 
     /// Enough items for a slice, and few enough that each worker gets some of `total`.

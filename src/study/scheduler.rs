@@ -140,11 +140,6 @@ impl Scheduler {
             self.receive(worker, Err(problem.clone()));
         }
     }
-
-    /// Whether no reply is still to come.
-    pub fn is_idle(&self) -> bool {
-        self.under_way.iter().all(VecDeque::is_empty)
-    }
 }
 
 impl<T> Job<T> {

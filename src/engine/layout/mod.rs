@@ -120,15 +120,23 @@ impl Part {
     /// Centred, and scaled to a radius that gives every part about the same room per node.
     fn shape(&self) -> (Vec<Point>, f32) {
         let points = self.forces.positions();
-        let ([left, top], [right, bottom]) = bounds(points);
-        let centre = [(left + right) / 2.0, (top + bottom) / 2.0];
-        let distance = |&[x, y]: &Point| libm::hypotf(x - centre[0], y - centre[1]);
-        let extent = points.iter().map(distance).fold(f32::MIN_POSITIVE, f32::max);
         let count = points.len() as f32;
+        let centre = [0, 1].map(|axis| points.iter().map(|point| point[axis]).sum::<f32>() / count);
+        let distance = |&[x, y]: &Point| libm::hypotf(x - centre[0], y - centre[1]).max(1e-9);
+        let mut distances: Vec<f32> = points.iter().map(distance).collect();
+        distances.sort_unstable_by(f32::total_cmp);
+        // A few long tails would leave the rest of a large part no room, so they are drawn in.
+        let core = distances[distances.len() * 4 / 5];
+        let slack = core * (40.0 / count.sqrt()).max(0.35);
+        let drawn_in =
+            |far: f32| far.min(core) + slack * libm::atanf((far - core).max(0.0) / slack);
+        let extent = drawn_in(distances[distances.len() - 1]);
         // Large parts are dense in the middle, so they need more than their share.
         let radius = 0.4 * (count - 1.0).sqrt() * (1.0 + libm::log10f(count));
-        let scaled =
-            |&[x, y]: &Point| [x - centre[0], y - centre[1]].map(|at| at / extent * radius);
+        let scaled = |point: &Point| {
+            let scale = drawn_in(distance(point)) / distance(point) * radius / extent;
+            [0, 1].map(|axis| (point[axis] - centre[axis]) * scale)
+        };
         (points.iter().map(scaled).collect(), radius + PART_MARGIN)
     }
 }

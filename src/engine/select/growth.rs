@@ -35,8 +35,10 @@ impl Effort {
         let own_sets = self.sets as f64 / self.nodes as f64;
         let last_gain = cover.picks.last().map_or(0.0, |&(_, gain)| f64::from(gain));
         let noise = (last_gain - own_sets).max(last_gain / 4.0).max(1.0).sqrt();
-        let coarseness =
-            cover.picks.len() as f64 * noise / cover.covered.max(1) as f64 / RESOLUTION;
+        // Settled seeds swell the spread without telling the picks apart, so their part is capped.
+        let by_picks: u64 = cover.picks.iter().map(|&(_, gain)| u64::from(gain)).sum();
+        let spread = (cover.covered as f64).min(1.5 * by_picks as f64).max(1.0);
+        let coarseness = cover.picks.len() as f64 * noise / spread / RESOLUTION;
         let work = self.work.max(1) as f64;
         let growth = (coarseness * coarseness).max(LEAST_WORK / work);
         self.grown(cover, growth.min(self.most_work() as f64 / work / 1.25))

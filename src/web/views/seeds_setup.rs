@@ -42,7 +42,7 @@ fn selection(ui: &Ui) -> Html {
         .filter(|&method| method != Method::Ranking || !selection.ranking.is_empty());
     html! {
         <>
-            { ui.number("Number of seeds", selection.k, "How many to tell first. The papers call it k.", |scenario, k| scenario.selection.k = k) }
+            { ui.number("Number of seeds", selection.k, "How many to tell first (k).", |scenario, k| scenario.selection.k = k) }
             <fieldset>
                 <legend>{ "Methods to compare" }</legend>
                 for method in offered { { method_box(ui, method) } }

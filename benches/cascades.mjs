@@ -1,0 +1,76 @@
+// Simulation and seed selection under IC and LT, beside CyNetDiff and PyNetIM.
+
+import { join } from "node:path";
+import { kindling } from "../tests/browser/harness.mjs";
+import { against, figure, inPage, inPeer, median, onCommandLine, realData, scratch, table } from "./measure.mjs";
+
+const RULES = [
+  { name: "IC, weighted cascade", model: "ic", probability: null, simulate: 8, select: 15 },
+  { name: "IC, p = 0.01", model: "ic", probability: 0.01, simulate: 8, select: 0 },
+  { name: "IC, p = 0.1", model: "ic", probability: 0.1, simulate: 8, select: 75 },
+  { name: "LT", model: "lt", probability: null, simulate: 3.5, select: 10 },
+];
+
+function cases() {
+  const generated = join(scratch, "generated.txt");
+  kindling("generate", "ba", "--nodes", "20000", "--links", "3", "-o", generated);
+  const graphs = [
+    { title: "NetHEPT", graph: realData("graphs/nethept-wc.txt"), runs: 10_000 },
+    { title: "Barabási–Albert", graph: generated, runs: 2_000 },
+  ];
+  return graphs.flatMap(({ title, graph, runs }) =>
+    (graph ? RULES : []).map((rule) => ({
+      ...rule,
+      title: `${title}, ${rule.name}`,
+      graph: String(graph),
+      runs,
+      flags: ["--model", rule.model, ...(rule.probability ? ["--prob", String(rule.probability)] : [])],
+      spec: { kind: rule.model, probabilities: rule.probability ? { constant: rule.probability } : "auto" },
+    })),
+  );
+}
+
+/** @param {import("./measure.mjs").Bench} bench */
+export async function simulate(bench) {
+  const all = cases();
+  const row = table("Seconds to simulate from the 50 nodes of highest degree, on one thread", [
+    ...["Network, model", "Runs", "CyNetDiff", "PyNetIM", "Page", "Command line"],
+    "Page against the faster peer (target)",
+  ]);
+  for (const { title, graph, runs, model, probability, flags, spec, simulate: target } of all) {
+    const { seeds } = onCommandLine("select", graph, "-k", "50", "--method", "degree", "--runs", "2");
+    const page = await inPage(bench, graph, { model: spec, seeds, sampling: { runs } }, 1);
+    const native = await median(bench, () =>
+      onCommandLine("spread", graph, ...flags, "--seeds", seeds.join(), "--runs", String(runs), "--threads", "1"),
+    );
+    const peers = [];
+    for (const peer of ["cynetdiff", "pynetim"]) {
+      const job = { peer, graph, model, probability, seeds: seeds.map(Number), runs };
+      const { seconds, answer } = await median(bench, () => inPeer(job));
+      // Both estimates have the same standard error.
+      if (Math.abs(answer - page.spread) > 5 * Math.SQRT2 * page.std_error) {
+        throw new Error(`${title}: ${peer} gives ${answer}, and the page ${page.spread} ± ${page.std_error}`);
+      }
+      peers.push(seconds);
+    }
+    const times = [...peers, page.seconds, native.seconds].map(figure);
+    row(title, String(runs), ...times, against(Math.min(...peers) / page.seconds, target));
+  }
+}
+
+/** @param {import("./measure.mjs").Bench} bench */
+export async function select(bench) {
+  const all = cases().filter((rule) => rule.select > 0);
+  const row = table("Seconds to choose 50 seeds on one thread, with the seeds' spread", [
+    ...["Network, model", "PyNetIM IMM, ε = 0.1", "Page", "Command line"],
+    "Page against IMM (target on NetHEPT)",
+  ]);
+  for (const { title, graph, model, probability, flags, spec, select: target } of all) {
+    const page = await inPage(bench, graph, { job: "select", model: spec, selection: { k: 50 } }, 1);
+    const native = await median(bench, () => onCommandLine("select", graph, ...flags, "-k", "50", "--threads", "1"));
+    const peer = inPeer({ peer: "pynetim", graph, model, probability, k: 50 });
+    peer.spread = onCommandLine("spread", graph, ...flags, "--seeds", peer.answer.join()).spread;
+    const cells = [peer, page, native].map(({ seconds, spread }) => `${figure(seconds)} (${spread.toFixed(0)})`);
+    row(title, ...cells, against(peer.seconds / page.seconds, target));
+  }
+}

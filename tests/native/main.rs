@@ -1,0 +1,16 @@
+//! The native tests, as one program so that they are linked once.
+
+mod command_line;
+mod edge_lists;
+mod exact;
+mod generators;
+mod kernels;
+mod layers;
+mod oracles;
+mod picture;
+mod real_data;
+mod rig;
+mod scenarios;
+mod scheduling;
+mod selection;
+mod workbench;

@@ -1,0 +1,72 @@
+//! Public networks, from the folder that `KINDLING_DATA` names. Without it these are ignored.
+
+use crate::command_line::{refusal, report};
+use crate::rig::{assert_mentions, number};
+use serde_json::json;
+use std::path::PathBuf;
+
+fn data() -> PathBuf {
+    std::env::var_os("KINDLING_DATA")
+        .expect("KINDLING_DATA names the folder of real networks")
+        .into()
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn edge_lists_give_their_published_counts() {
+    for (file, nodes, arcs) in [
+        ("graphs/nethept-raw.txt --undirected", 15_233, 62_752),
+        ("graphs/nethept-wc.txt", 15_229, 62_752),
+        ("graphs/nethept-robust.txt", 15_229, 62_752),
+        ("graphs/digg-learned.txt", 26_707, 200_189),
+        ("graphs/congress.edgelist", 475, 13_289),
+        ("graphs/wiki-Vote.txt", 7_115, 103_689),
+        ("graphs/email-Eu-core.txt.gz", 1_005, 24_929),
+        ("formats/asoiaf-book1-edges.csv", 187, 1_368),
+        ("formats/hartford_drug.edgelist", 212, 337),
+        ("formats/network.txt", 62, 159),
+        ("formats/many-probabilities.txt", 167, 634),
+        ("formats/out.moreno_highschool_highschool", 70, 366),
+        ("formats/out.opsahl-southernwomen", 32, 178),
+    ] {
+        let report = report(&data(), &format!("inspect {file}"));
+        assert_eq!(json!([report["nodes"], report["arcs"]]), json!([nodes, arcs]), "{file}");
+    }
+    assert_mentions(&refusal(&data(), "inspect broken/truncated-download.txt.gz"), &["incomplete"]);
+}
+
+/// The references and their standard errors are CyNetDiff 0.1.18's.
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn spreads_match_the_references() {
+    let nethept = "nethept-wc.txt --seeds-file nethept-top50.seeds";
+    for (input, flags, reference, its_error) in [
+        (nethept, "--model ic", 848.9, 0.4),
+        (nethept, "--prob 0.01", 72.07, 0.03),
+        (nethept, "--prob 0.1", 798.4, 0.3),
+        (nethept, "--model lt", 1_184.7, 1.0),
+        ("digg-learned.txt --seeds-file digg-learned.seeds", "--model ic", 2_517.2, 0.5),
+        ("congress.edgelist --seeds 367,322,393,71,399", "--model ic", 9.449, 0.004),
+    ] {
+        let report =
+            report(&data().join("graphs"), &format!("spread {input} {flags} --runs 200000"));
+        let (spread, error) = (number(&report["spread"]), number(&report["std_error"]));
+        assert!(
+            (spread - reference).abs() < 3.0 * error.hypot(its_error),
+            "{input} {flags}: {spread} ± {error}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn default_seeds_on_nethept_are_near_the_best_known() {
+    for (flags, least) in [("--model ic", 960.0), ("--prob 0.1", 968.0), ("--model lt", 1_290.0)] {
+        for rng_seed in 1..=3 {
+            let arguments =
+                format!("select nethept-wc.txt -k 50 {flags} --runs 50000 --rng-seed {rng_seed}");
+            let spread = number(&report(&data().join("graphs"), &arguments)["spread"]);
+            assert!(spread >= least, "{arguments}: {spread}");
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The page's workbench without the page: separate workers, and every message through the codec.
+
+use kindling::study::request::NodeList;
+use kindling::study::scenario::{JobKind, Method, Scenario};
+use kindling::study::scheduler::Scheduler;
+use kindling::study::task::Order;
+use kindling::study::workbench::{Action, HeldFile, Workbench};
+use kindling::study::worker::{Memory, Worker};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub struct Rig {
+    pub bench: Workbench,
+    pub memories: Vec<Arc<Memory>>,
+    workers: Vec<(Worker, VecDeque<Order>)>,
+    /// Decides which worker answers next.
+    rng: Xoshiro256PlusPlus,
+    now: f64,
+}
+
+fn sent<T: Serialize + DeserializeOwned>(message: &T) -> T {
+    postcard::from_bytes(&postcard::to_stdvec(message).unwrap()).unwrap()
+}
+
+impl Rig {
+    pub fn new(workers: usize) -> Self {
+        // A file's locator here is its text.
+        let memories: Vec<_> =
+            (0..workers).map(|_| Memory::new(Box::new(|text| Ok(text.into())))).collect();
+        Self {
+            bench: Workbench::new(Scheduler::new(workers, false)),
+            workers: memories
+                .iter()
+                .map(|memory| (Worker::new(memory.clone()), VecDeque::new()))
+                .collect(),
+            memories,
+            rng: Xoshiro256PlusPlus::seed_from_u64(workers as u64),
+            now: 0.0,
+        }
+    }
+
+    pub fn showing(scenario: Scenario, workers: usize) -> Self {
+        let mut rig = Self::new(workers);
+        rig.act(Action::Restore(scenario.into()));
+        rig
+    }
+
+    /// In the Simulate view, with no seeds.
+    pub fn with_file(text: &str) -> Self {
+        let mut rig = Self::new(2);
+        rig.bench.apply(Action::edit(|scenario| scenario.job = JobKind::Spread));
+        rig.open("net.txt", text);
+        rig
+    }
+
+    pub fn open(&mut self, name: &str, text: &str) {
+        self.act(Action::OpenFile(HeldFile {
+            name: name.into(),
+            locator: text.into(),
+            bytes: text.len() as u64,
+        }));
+    }
+
+    /// Delivers one reply. Returns whether there was one to deliver.
+    pub fn step(&mut self) -> bool {
+        self.now += 0.05;
+        self.bench.advance(self.now);
+        for (worker, order) in self.bench.scheduler.dispatch() {
+            self.workers[worker].1.push_back(sent(&order));
+        }
+        let busy: Vec<usize> =
+            (0..self.workers.len()).filter(|&index| !self.workers[index].1.is_empty()).collect();
+        if busy.is_empty() {
+            return false;
+        }
+        let index = busy[self.rng.random_range(0..busy.len())];
+        let (worker, orders) = &mut self.workers[index];
+        let reply = worker.carry_out(orders.pop_front().unwrap());
+        self.bench.scheduler.receive(index, sent(&reply));
+        true
+    }
+
+    pub fn drop_orders(&mut self, worker: usize) {
+        self.workers[worker].1.clear();
+    }
+
+    /// Applies an action, and runs all jobs to their end.
+    pub fn act(&mut self, action: Action) {
+        self.bench.apply(action);
+        while self.step() {}
+    }
+
+    pub fn edit(&mut self, change: impl FnOnce(&mut Scenario) + 'static) {
+        self.act(Action::edit(change));
+    }
+
+    pub fn set(&mut self, list: NodeList, text: &str) {
+        self.act(Action::SetList(list, text.into()));
+    }
+
+    pub fn select(&mut self, k: u32, methods: &[Method]) -> Value {
+        let methods = methods.to_vec();
+        self.edit(move |scenario| {
+            (scenario.job, scenario.selection.k, scenario.selection.methods) =
+                (JobKind::Select, k, methods)
+        });
+        self.report()
+    }
+
+    #[track_caller]
+    pub fn report(&self) -> Value {
+        assert_eq!(self.bench.problem(), None);
+        timeless(
+            self.bench.report().unwrap_or_else(|| panic!("{:?}", self.bench.results.statuses())),
+        )
+    }
+
+    #[track_caller]
+    pub fn problem(&self) -> &str {
+        &self.bench.problem().expect("it is refused").message
+    }
+}
+
+pub fn timeless(mut report: Value) -> Value {
+    report.as_object_mut().unwrap().remove("seconds");
+    for other in
+        report.get_mut("compared").into_iter().flat_map(|others| others.as_array_mut().unwrap())
+    {
+        *other = timeless(other.take());
+    }
+    report
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in {text:?}");
+    }
+}
