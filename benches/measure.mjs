@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { kindling, link, opened, results } from "../tests/browser/harness.mjs";
 
-/** @typedef {Awaited<ReturnType<import("../tests/browser/harness.mjs").startSite>>} Site */
+/** @typedef {Awaited<ReturnType<typeof import("../tests/browser/harness.mjs").startSite>>} Site */
 /** @typedef {{ site: Site, repeats: number }} Bench */
 /** @typedef {{ seconds: number, [field: string]: any }} Report */
 
