@@ -32,6 +32,8 @@ test("a newcomer drops a network, chooses 50 seeds, reads the curve and plays a 
   const random = report.compared.find(({ method }) => method === "random");
   assert.ok(report.spread > 2 * random.spread);
   const chart = page.getByRole("img", { name: "Spread by number of seeds" });
+  await chart.hover();
+  await page.locator(".readout").getByText("Seeds:").waitFor();
   assert.ok((await painted(chart, [0xd5, 0x5e, 0x00])) > 200, "the default's curve is drawn");
   assert.ok((await painted(chart, [0x7d, 0x85, 0x90])) > 200, "a baseline's curve is drawn");
 

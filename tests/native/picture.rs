@@ -45,6 +45,22 @@ fn separate_parts_do_not_overlap() {
 }
 
 #[test]
+fn paths_stars_and_cliques_of_any_small_size_have_room_for_every_node() {
+    let shapes: [fn(u32, u32) -> bool; 3] = [|a, b| b == a + 1, |a, _| a == 0, |_, _| true];
+    for (nodes, linked) in (2..12).flat_map(|nodes| shapes.map(|linked| (nodes, linked))) {
+        let pairs = (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let rows: String =
+            pairs.filter(|&(a, b)| linked(a, b)).map(|(a, b)| format!("n{a} n{b}\n")).collect();
+        let rig = Rig::with_file(&rows);
+        let positions = &picture(&rig).positions;
+        for (index, &one) in positions.iter().enumerate() {
+            let apart = positions[..index].iter().all(|&other| distance(one, other) > 0.2);
+            assert!(apart, "{rows}{positions:?}");
+        }
+    }
+}
+
+#[test]
 fn a_large_network_shows_its_hubs_and_counts_everyone() {
     let generator = Generator::Grid { rows: 200, columns: 200 };
     let mut scenario = Scenario::new(JobKind::Spread, Source::Generated { generator, rng_seed: 1 });

@@ -92,7 +92,7 @@ pub fn ChartView(ChartViewProps { chart, dark }: &ChartViewProps) -> Html {
             </figcaption>
             <div class="chart">
                 <canvas ref={element} role="img" aria-label={chart.title.clone()} onpointerdown={onpointermove.clone()} {onpointermove} {onpointerleave} />
-                { for readout }
+                { readout.unwrap_or_default() }
             </div>
             if *as_table { { table(chart) } }
         </figure>

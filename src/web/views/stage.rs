@@ -183,7 +183,8 @@ fn Stage(props: &StageProps) -> Html {
             <div class="picture">
                 <canvas ref={element} class={classes} tabindex="0" role="img"
                     aria-label="The network. Arrow keys pan, plus and minus zoom, and space plays. The results list the same nodes." />
-                { for scene.zip(readout.marked).and_then(|(scene, marked)| tooltip(scene, marked, props.job)) }
+                // Always one child: yew matches children from the end, and would replace the canvas.
+                { scene.zip(readout.marked).and_then(|(scene, marked)| tooltip(scene, marked, props.job)).unwrap_or_default() }
                 <div class="zoom">
                     { Icon::Plus.button("Zoom in", remote.on(|canvas, _| canvas.zoom(1.6))) }
                     { Icon::Minus.button("Zoom out", remote.on(|canvas, _| canvas.zoom(1.0 / 1.6))) }
