@@ -2,17 +2,17 @@
 
 mod arguments;
 mod files;
+mod generate;
 mod prose;
 mod session;
 pub mod threads;
 
-use crate::engine::generate::Generator;
-use crate::formats::edge_list;
+use crate::engine::topics::ModelKind;
+use crate::study::link;
 use crate::study::problem::{Fix, Outcome, Problem};
 use crate::study::request::NodeList;
-use crate::study::scenario::{DEFAULT_RNG_SEED, JobKind, Scenario};
-use crate::study::{link, wording};
-use arguments::{Arguments, Command};
+use crate::study::scenario::{DEFAULT_RNG_SEED, JobKind, LogSource, Role, Scenario};
+use arguments::{Arguments, Command, named};
 use clap::Parser;
 use session::{Printed, Session};
 use std::path::Path;
@@ -33,6 +33,7 @@ fn explain(problem: &Problem) -> String {
         let flag = match fix {
             Fix::WeightedCascade => "--prob wc",
             Fix::Normalize => "--normalize",
+            Fix::PlantTopics => "--prob planted",
             Fix::Header(true) => "--header yes",
             Fix::Header(false) => "--header no",
         };
@@ -44,24 +45,33 @@ fn explain(problem: &Problem) -> String {
 fn run(arguments: &Arguments) -> Outcome<()> {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let threads = arguments.threads.map_or_else(cores, usize::from);
-    let open = |mut scenario: Scenario, graph: &Path| {
-        scenario.sampling.rng_seed = arguments.rng_seed.unwrap_or(scenario.sampling.rng_seed);
-        Session::open(scenario, graph, threads)
+    let open = |mut scenario: Scenario| {
+        if let Some(rng_seed) = arguments.rng_seed {
+            *match scenario.job.runs_model() {
+                true => &mut scenario.sampling.rng_seed,
+                false => &mut scenario.learning.rng_seed,
+            } = rng_seed;
+        }
+        Session::open(scenario, threads)
     };
     let print = |(json, lines): Printed| match arguments.json {
         true => files::print(&format!("{json}\n")),
         false => files::print(&(lines.join("\n") + "\n")),
     };
     let (session, extras) = match &arguments.command {
-        Command::Inspect(input) => {
-            let (printed, problem) = open(input.scenario(JobKind::Spread), &input.graph)?.inspect();
+        Command::Inspect { input, log, item_tags } => {
+            let mut scenario = input.scenario(JobKind::Spread)?;
+            scenario.log =
+                log.as_deref().map_or(LogSource::None, |log| LogSource::File(named(log)));
+            scenario.tags = item_tags.as_deref().map(named);
+            let (printed, problem) = Session::inspect(scenario, threads)?;
             problem.iter().for_each(|problem| eprintln!("Note: {}", explain(problem)));
             return print(printed);
         }
         Command::Spread { input, seeds, runs, exact, extras } => {
-            let mut scenario = input.scenario(JobKind::Spread);
+            let mut scenario = input.scenario(JobKind::Spread)?;
             (scenario.sampling.runs, scenario.sampling.exact) = (*runs, *exact);
-            let mut session = open(scenario, &input.graph)?;
+            let mut session = open(scenario)?;
             session.read_list(
                 NodeList::Seeds,
                 seeds.seeds.as_deref(),
@@ -70,18 +80,19 @@ fn run(arguments: &Arguments) -> Outcome<()> {
             (session, extras)
         }
         Command::Select { input, choice, runs, extras } => {
-            let mut scenario = input.scenario(JobKind::Select);
-            (scenario.sampling.runs, scenario.selection) = (*runs, choice.selection());
-            let mut session = open(scenario, &input.graph)?;
+            let mut scenario = input.scenario(JobKind::Select)?;
+            (scenario.sampling.runs, scenario.selection) =
+                (*runs, choice.selection(scenario.model.kind));
+            let mut session = open(scenario)?;
             session.read_list(NodeList::Include, choice.include.as_deref(), None)?;
             session.read_list(NodeList::Exclude, choice.exclude.as_deref(), None)?;
             session.read_list(NodeList::Ranking, None, choice.ranking.as_deref())?;
             (session, extras)
         }
         Command::Cascade { input, seeds, number } => {
-            let mut scenario = input.scenario(JobKind::Spread);
+            let mut scenario = input.scenario(JobKind::Spread)?;
             scenario.sampling.cascade = number - 1;
-            let mut session = open(scenario, &input.graph)?;
+            let mut session = open(scenario)?;
             session.read_list(
                 NodeList::Seeds,
                 seeds.seeds.as_deref(),
@@ -89,55 +100,53 @@ fn run(arguments: &Arguments) -> Outcome<()> {
             )?;
             return print(session.cascade()?);
         }
-        Command::Generate { family, output } => {
-            let rng_seed = arguments.rng_seed.unwrap_or(DEFAULT_RNG_SEED);
-            return generate((*family).into(), rng_seed, output.as_deref(), print);
+        Command::Learn { lesson, model, extras } => {
+            let mut scenario = lesson.scenario(JobKind::Learn);
+            let learning = &mut scenario.learning;
+            learning.model = model.unwrap_or(if learning.topics > Some(1) {
+                ModelKind::Tic
+            } else {
+                ModelKind::Ic
+            });
+            (open(scenario)?, extras)
         }
-        Command::Run { scenario, graph, extras } => {
-            let (scenario, folder) = match scenario.contains(link::MARKER) {
-                true => (link::decode(scenario)?, Path::new(".")),
-                false => {
-                    (read_scenario(Path::new(scenario))?, files::folder_of(Path::new(scenario)))
+        Command::Evaluate { lesson, split, extras } => {
+            (open(Scenario { split: *split, ..lesson.scenario(JobKind::Evaluate) })?, extras)
+        }
+        Command::Generate { family, output, planted } => {
+            let rng_seed = arguments.rng_seed.unwrap_or(DEFAULT_RNG_SEED);
+            return generate::run((*family).into(), planted, rng_seed, output.as_deref())?
+                .map_or(Ok(()), print);
+        }
+        Command::Run { scenario, graph, log, extras } => {
+            let mut scenario = read_scenario(scenario)?;
+            for (role, flag, path) in [(Role::Network, "--graph", graph), (Role::Log, "--log", log)]
+            {
+                let Some(path) = path else { continue };
+                if scenario.file(role).is_none() {
+                    return Err(Problem::new(format!(
+                        "{flag}: this scenario names no such file. Leave the flag out."
+                    )));
                 }
-            };
-            let named = scenario.file().map(|file| folder.join(&file.name));
-            if named.is_none() && graph.is_some() {
-                return Err(Problem::new(
-                    "--graph: this scenario has a network of its own. Leave the flag out.",
-                ));
+                scenario.edit_file(role, |file| file.name = named(path).name);
             }
-            (open(scenario, &graph.clone().or(named).unwrap_or_default())?, extras)
+            (open(scenario)?, extras)
         }
     };
     let (printed, written) = session.run_job(extras)?;
     print(printed).and(written)
 }
 
-fn read_scenario(path: &Path) -> Outcome<Scenario> {
-    Scenario::from_file(&path.to_string_lossy(), &files::read_text(path)?)
-}
-
-fn generate(
-    generator: Generator,
-    rng_seed: u64,
-    output: Option<&Path>,
-    print: impl Fn(Printed) -> Outcome<()>,
-) -> Outcome<()> {
-    let graph = generator.generate(rng_seed)?.graph;
-    let settings = serde_json::to_string(&generator).expect("a generator is plain data");
-    let text = edge_list::write(
-        &graph,
-        &format!("Generated by Kindling from {settings} and random seed {rng_seed}"),
-    );
-    let Some(path) = output else {
-        return files::print(&text);
-    };
-    files::write(path, &text)?;
-    let (nodes, arcs) = (graph.node_count(), graph.arc_count());
-    let line = format!(
-        "Wrote {}: {}, {nodes} nodes, {arcs} arcs.",
-        path.display(),
-        wording::generator_name(&generator)
-    );
-    print((serde_json::json!({ "nodes": nodes, "arcs": arcs }), vec![line]))
+/// From a link or a file, with the names of its own files turned into paths.
+fn read_scenario(source: &str) -> Outcome<Scenario> {
+    if source.contains(link::MARKER) {
+        return link::decode(source);
+    }
+    let path = Path::new(source);
+    let mut scenario = Scenario::from_file(source, &files::read_text(path)?)?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    for role in Role::ALL {
+        scenario.edit_file(role, |file| file.name = named(&folder.join(&file.name)).name);
+    }
+    Ok(scenario)
 }

@@ -1,13 +1,16 @@
 //! Results for people, as lines of text.
 
-use crate::engine::trace::Attempt;
+use crate::engine::statistics::{Estimate, Lift};
+use crate::engine::trace::{Attempt, NOBODY};
 use crate::formats::text::{counted, grouped};
 use crate::study::jobs::cascade::Cascade;
-use crate::study::jobs::open::Overview;
+use crate::study::jobs::evaluate::Evaluated;
+use crate::study::jobs::learn::Learned;
+use crate::study::jobs::open::Ready;
 use crate::study::jobs::select::Selected;
 use crate::study::jobs::spread::Spread;
-use crate::study::model::ModelSummary;
 use crate::study::report::Subject;
+use crate::study::verdicts;
 use crate::study::wording::{self, decimal, duration, estimate, method_name, percent, rounded};
 
 fn field(name: &str, value: impl std::fmt::Display) -> String {
@@ -31,31 +34,45 @@ fn heading(names: &[&str]) -> Vec<Vec<String>> {
     vec![names.iter().map(|&name| name.to_owned()).collect()]
 }
 
-pub fn inspect(overview: &Overview, model: Option<&ModelSummary>) -> Vec<String> {
+pub fn inspect(Ready { overview, model, log, .. }: &Ready) -> Vec<String> {
     let (hub, arcs) = overview.hub;
     let mut lines = vec![
         field("Network", wording::size(overview)),
         field("Direction", wording::direction(overview)),
         field("Most out-arcs", format!("{} ({})", overview.labels.get(hub), grouped(arcs as u64))),
     ];
-    lines.extend(model.map(|model| field("Probabilities", wording::probabilities(model))));
-    lines.extend(overview.notes.iter().map(|note| field("Note", note)));
+    lines.extend(model.iter().map(|model| field("Probabilities", wording::probabilities(model))));
+    lines.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
+    let notes = overview.notes.iter().chain(log.iter().flat_map(|log| &log.notes));
+    lines.extend(notes.map(|note| field("Note", note)));
     lines
 }
 
 fn setting(subject: Subject) -> Vec<String> {
-    vec![
-        field(
-            "Network",
-            format!(
-                "{}. {}",
-                wording::size(subject.overview),
-                wording::direction(subject.overview)
-            ),
+    let Ready { overview, model, log, .. } = subject.ready;
+    let mut lines = vec![field(
+        "Network",
+        format!("{}. {}", wording::size(overview), wording::direction(overview)),
+    )];
+    lines.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
+    if let Some(model) = model {
+        lines.push(field("Model", wording::model_name(subject.scenario.model.kind)));
+        lines.push(field("Probabilities", wording::probabilities(model)));
+        lines.extend(model.item.iter().map(|item| field("Item", &item.description)));
+    }
+    lines
+}
+
+/// The spread, or under AIR the lift. `runs` names what it was measured on.
+fn effect(spread: Estimate, lift: Option<Lift<Estimate>>, runs: &str) -> String {
+    let measured = |value| format!("{} (95% interval, {runs})", estimate(value));
+    match lift {
+        Some(lift) => field(
+            "Lift",
+            format!("{}. {}", measured(lift.lift), wording::baseline(lift.baseline, spread)),
         ),
-        field("Model", wording::model_name(subject.scenario.model.kind)),
-        field("Probabilities", wording::probabilities(subject.model)),
-    ]
+        None => field("Spread", measured(spread)),
+    }
 }
 
 pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<String> {
@@ -63,7 +80,7 @@ pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<Stri
     lines.push(field("Seeds", grouped(result.seeds.len() as u64)));
     if tally.runs() > 0 {
         let runs = counted(tally.runs() as usize, "run");
-        lines.push(field("Spread", format!("{} (95% interval, {runs})", estimate(tally.spread()))));
+        lines.push(effect(tally.spread(), tally.lift(), &runs));
         lines.push(field("One cascade", wording::usual_sizes(tally)));
     }
     lines.extend(
@@ -74,7 +91,7 @@ pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<Stri
         let mut chances = result.chances();
         chances.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut rows = heading(&["Node", "Chance"]);
-        let labels = &subject.overview.labels;
+        let labels = &subject.ready.overview.labels;
         rows.extend(
             chances
                 .into_iter()
@@ -94,10 +111,7 @@ pub fn select(subject: Subject, result: &Selected) -> Vec<String> {
     ));
     let runs = counted(result.runs as usize, "fresh run");
     lines.extend(
-        first
-            .spreads
-            .last()
-            .map(|&spread| field("Spread", format!("{} (95% interval, {runs})", estimate(spread)))),
+        first.spreads.last().map(|&spread| effect(spread, first.lifts.last().copied(), &runs)),
     );
     lines.extend(first.exact.map(|exact| field("Exact spread", rounded(exact, 10))));
     let epsilon = subject.scenario.selection.epsilon;
@@ -107,30 +121,38 @@ pub fn select(subject: Subject, result: &Selected) -> Vec<String> {
             .map(|certificate| field("Guarantee", wording::guarantee(&certificate, epsilon))),
     );
 
-    let gains = first.gains();
-    let mut rows = heading(if gains.is_empty() {
-        &["#", "Seed"]
-    } else {
-        &["#", "Seed", "Adds", "Spread so far"]
-    });
+    for (name, entry) in ["Popular item", "Niche item"].into_iter().zip(&result.by_appeal) {
+        lines.extend(
+            entry
+                .spreads
+                .last()
+                .map(|&spread| field(name, format!("{} with its own seeds", estimate(spread)))),
+        );
+    }
+
+    let (gains, effects, name) = (first.gains(), first.effects(), first.effect_name());
+    let mut rows = heading(
+        &["#", "Seed", "Adds", &format!("{name} so far")][..if gains.is_empty() { 2 } else { 4 }],
+    );
     for (index, &seed) in first.seeds().iter().enumerate() {
-        let mut row = vec![(index + 1).to_string(), subject.overview.labels.get(seed).to_owned()];
+        let mut row =
+            vec![(index + 1).to_string(), subject.ready.overview.labels.get(seed).to_owned()];
         row.extend(
             gains
                 .get(index)
                 .into_iter()
-                .flat_map(|&gain| [decimal(gain, 2), estimate(first.spreads[index])]),
+                .flat_map(|&gain| [decimal(gain, 2), estimate(effects[index])]),
         );
         rows.push(row);
     }
     lines.extend(table(&rows));
     if result.entries.len() > 1 {
-        let mut rows = heading(&["Compared with", "Seeds", "Spread", "Paired difference"]);
+        let mut rows = heading(&["Compared with", "Seeds", name, "Paired difference"]);
         rows.extend(result.entries[1..].iter().map(|entry| {
             vec![
                 method_name(entry.choice.method).to_owned(),
                 entry.seeds().len().to_string(),
-                entry.spreads.last().map(|&spread| estimate(spread)).unwrap_or_default(),
+                entry.effects().last().map(|&effect| estimate(effect)).unwrap_or_default(),
                 wording::paired_difference(entry, first),
             ]
         }));
@@ -140,14 +162,16 @@ pub fn select(subject: Subject, result: &Selected) -> Vec<String> {
 }
 
 pub fn cascade(subject: Subject, cascade: &Cascade) -> Vec<String> {
-    let (mut lines, labels) = (setting(subject), &subject.overview.labels);
+    let (mut lines, labels) = (setting(subject), &subject.ready.overview.labels);
     let reached = cascade.totals.last().map_or(0, |&(active, _)| active);
     lines.push(field("Reached", counted(reached, "node")));
     let mut rows = heading(&["Step", "Source", "Target", "Outcome"]);
     for (number, step) in (1..).zip(&cascade.trace.steps) {
         for (attempts, outcome) in [(&step.failures, "failed"), (&step.successes, "activated")] {
             let row = |tried: &Attempt| {
-                [&format!("{number}"), labels.get(tried.source), labels.get(tried.target), outcome]
+                let source =
+                    if tried.source == NOBODY { "(unaided)" } else { labels.get(tried.source) };
+                [&format!("{number}"), source, labels.get(tried.target), outcome]
                     .map(str::to_owned)
                     .to_vec()
             };
@@ -155,5 +179,77 @@ pub fn cascade(subject: Subject, cascade: &Cascade) -> Vec<String> {
         }
     }
     lines.extend(table(&rows));
+    lines
+}
+
+pub fn learn(subject: Subject, learned: &Learned) -> Vec<String> {
+    let mut lines = setting(subject);
+    let Some((kept, findings)) =
+        learned.kept.as_ref().and_then(|kept| Some((kept, kept.findings.as_ref()?)))
+    else {
+        return lines;
+    };
+    let (model, overview) = (&kept.fitted().model, &subject.ready.overview);
+    lines.push(field("Model", &kept.fitted().origin));
+    lines.extend(
+        learned
+            .suggestion
+            .iter()
+            .map(|suggestion| field("Topics", verdicts::suggestion(suggestion))),
+    );
+    lines.push(field("Fit", verdicts::ending(learned)));
+    lines.extend(
+        learned.outcome().0.last().map(|last| field("Objective", decimal(last.objective, 1))),
+    );
+    if model.air.is_none() {
+        lines.push(field("Window", verdicts::window(kept.window)));
+        lines.push(field("Evidence", verdicts::evidence(findings, overview.arcs)));
+    }
+    lines.push(field("Cascades", verdicts::sizes(findings)));
+    lines.extend(
+        findings.recovery.iter().map(|recovery| field("Truth", verdicts::recovery(recovery))),
+    );
+    lines.push(field("Time", duration(learned.seconds)));
+    let mut rows = heading(&[
+        "Topic",
+        "Share",
+        "Top items",
+        "Top influencers",
+        if model.tags.is_empty() { "" } else { "Top tags" },
+    ]);
+    rows.extend(findings.topics.iter().enumerate().map(|(topic, found)| {
+        let lists = [
+            (&model.items, &found.items),
+            (&overview.labels, &found.influencers),
+            (&model.tags, &found.tags),
+        ];
+        let lists = lists.map(|(labels, listed)| labels.names(listed).join(", "));
+        [model.names[topic].clone(), percent(model.prior[topic])].into_iter().chain(lists).collect()
+    }));
+    lines.extend(table(&rows));
+    lines
+}
+
+pub fn evaluate(subject: Subject, evaluated: &Evaluated) -> Vec<String> {
+    let mut lines = setting(subject);
+    lines.push(field("Split", verdicts::split(subject.scenario.split)));
+    lines.push(field(
+        "Topics",
+        format!("{} for TIC, {} for AIR and pLSA", evaluated.topics[0], evaluated.topics[1]),
+    ));
+    lines.push(field("Time", duration(evaluated.seconds)));
+    let mut rows = heading(
+        &["AUC"].into_iter().chain(verdicts::TESTS.map(|(name, _)| name)).collect::<Vec<_>>(),
+    );
+    rows.extend(evaluated.tested.iter().map(|tested| {
+        let aucs = tested
+            .results
+            .iter()
+            .map(|roc| roc.as_ref().map_or("-".to_owned(), |roc| decimal(roc.auc, 3)));
+        std::iter::once(verdicts::contender_name(tested.contender).to_owned()).chain(aucs).collect()
+    }));
+    lines.extend(table(&rows));
+    lines.push(String::new());
+    lines.extend(verdicts::comparisons(evaluated));
     lines
 }

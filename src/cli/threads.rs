@@ -3,7 +3,8 @@
 use crate::study::crew::{Crew, Progress};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scheduler::{Partials, Scheduler};
-use crate::study::task::{Order, Reply, Setup};
+use crate::study::setup::Setup;
+use crate::study::task::{Order, Reply};
 use crate::study::worker::{Memory, Worker};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

@@ -6,9 +6,9 @@ use super::diffusion::Diffusion;
 use super::graph::Node;
 use super::kernel::{Flood, LANES, world_groups};
 use super::random::Stream;
-use super::statistics::{Estimate, Moments, add_each};
+use super::statistics::{Estimate, Lift, Moments, add_each};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 
 /// The seed sets along one curve.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,7 +27,15 @@ impl SeedSets {
         }
     }
 
-    fn points(&self) -> usize {
+    /// Whether a point starts from no seeds, and the seeds that it adds.
+    pub fn step(&self, point: usize) -> (bool, &[Node]) {
+        match self {
+            Self::Nested(seeds) => (point == 0, &seeds[point..=point]),
+            Self::Separate(sets) => (true, &sets[point]),
+        }
+    }
+
+    pub fn points(&self) -> usize {
         match self {
             Self::Nested(seeds) => seeds.len(),
             Self::Separate(sets) => sets.len(),
@@ -41,6 +49,8 @@ pub struct Curves {
     sizes: Vec<Vec<Moments>>,
     /// Each method's size less the first method's, world by world.
     differences: Vec<Vec<Moments>>,
+    /// Each is empty except under AIR.
+    lifts: Vec<Vec<Lift>>,
 }
 
 /// # Panics
@@ -53,38 +63,26 @@ pub fn score(
     flood: &mut Flood,
 ) -> Curves {
     let kernel = diffusion.forward();
-    let blank = |sets: &SeedSets| vec![Moments::default(); sets.points()];
-    let mut curves = Curves {
-        runs: worlds.end - worlds.start,
-        sizes: methods.iter().map(blank).collect(),
-        differences: methods.iter().map(blank).collect(),
-    };
+    let mut curves = Curves::new(methods, &worlds);
     let mut reference = vec![[0; LANES]; methods.first().map_or(0, SeedSets::points)];
     for group in world_groups(worlds) {
         for (method, sets) in methods.iter().enumerate() {
             flood.begin(kernel, stream, group.clone());
             let mut sizes = [0; LANES];
-            for point in 0..sets.points() {
-                let added = match sets {
-                    SeedSets::Nested(seeds) => &seeds[point..=point],
-                    SeedSets::Separate(sets) => {
-                        flood.rewind(0);
-                        sizes = [0; LANES];
-                        &sets[point]
-                    }
-                };
+            for (point, reference) in reference[..sets.points()].iter_mut().enumerate() {
+                let (afresh, added) = sets.step(point);
+                if afresh {
+                    flood.rewind(0);
+                    sizes = [0; LANES];
+                }
                 let counted = flood.visits().len();
                 flood.activate(added);
                 flood.run(kernel);
                 flood.count_since(counted, &mut sizes);
-                curves.sizes[method][point] += Moments::of(sizes.iter().map(|&size| size.into()));
                 if method == 0 {
-                    reference[point] = sizes;
-                    continue;
+                    *reference = sizes;
                 }
-                let pairs = sizes.iter().zip(&reference[point]);
-                curves.differences[method][point] +=
-                    Moments::of(pairs.map(|(&own, &first)| i64::from(own) - i64::from(first)));
+                curves.record(method, point, &sizes, reference);
             }
         }
     }
@@ -92,16 +90,43 @@ pub fn score(
 }
 
 impl Curves {
-    pub fn add(&mut self, more: &Self) {
-        self.runs += more.runs;
-        for (totals, more) in
-            [(&mut self.sizes, &more.sizes), (&mut self.differences, &more.differences)]
-        {
-            totals.resize(more.len(), Vec::new());
-            for (curve, more) in totals.iter_mut().zip(more) {
-                add_each(curve, more);
-            }
+    pub fn new(methods: &[SeedSets], worlds: &Range<u64>) -> Self {
+        let blank = |sets: &SeedSets| vec![Moments::default(); sets.points()];
+        Self {
+            runs: worlds.end - worlds.start,
+            sizes: methods.iter().map(blank).collect(),
+            differences: methods.iter().map(blank).collect(),
+            lifts: vec![Vec::new(); methods.len()],
         }
+    }
+
+    /// `reference` has the first method's sizes in the same worlds.
+    #[inline]
+    pub fn record(&mut self, method: usize, point: usize, sizes: &[u32], reference: &[u32]) {
+        self.sizes[method][point] += Moments::of(sizes.iter().map(|&size| size.into()));
+        let pairs = sizes.iter().zip(reference);
+        self.differences[method][point] +=
+            Moments::of(pairs.map(|(&own, &first)| i64::from(own) - i64::from(first)));
+    }
+
+    pub fn record_lift(&mut self, method: usize, point: usize, lift: Lift) {
+        self.lifts[method].resize(self.sizes[method].len(), Lift::default());
+        self.lifts[method][point] += lift;
+    }
+
+    pub fn add(&mut self, more: &Self) {
+        fn add_rows<T: AddAssign + Copy + Default>(totals: &mut Vec<Vec<T>>, more: &[Vec<T>]) {
+            totals.resize(more.len(), Vec::new());
+            totals.iter_mut().zip(more).for_each(|(curve, more)| add_each(curve, more));
+        }
+        self.runs += more.runs;
+        add_rows(&mut self.sizes, &more.sizes);
+        add_rows(&mut self.differences, &more.differences);
+        add_rows(&mut self.lifts, &more.lifts);
+    }
+
+    pub fn lifts(&self, method: usize) -> Vec<Lift<Estimate>> {
+        self.lifts[method].iter().map(|point| point.estimate(self.runs)).collect()
     }
 
     pub fn runs(&self) -> u64 {

@@ -134,7 +134,12 @@ impl Generator {
     }
 }
 
-fn within(setting: &'static str, value: f64, low: f64, high: f64) -> Result<(), GeneratorError> {
+pub(super) fn within(
+    setting: &'static str,
+    value: f64,
+    low: f64,
+    high: f64,
+) -> Result<(), GeneratorError> {
     if (low..=high).contains(&value) {
         return Ok(());
     }

@@ -123,8 +123,8 @@ impl Graph {
     }
 }
 
-/// Values grouped by node, in the order that they came.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Values grouped by a node or another number, in the order that they came.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "T: bytemuck::Pod")]
 pub struct Rows<T> {
     #[serde(with = "raw")]
@@ -151,8 +151,41 @@ impl<T: Copy + Default> Rows<T> {
         offsets.pop();
         Self { offsets, values }
     }
+}
 
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { offsets: vec![0], values: Vec::new() }
+    }
+}
+
+impl<T> Rows<T> {
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        self.values.extend(row);
+        self.offsets.push(self.values.len().try_into().expect("rows hold under 2³² values"));
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
     pub fn row(&self, row: Node) -> &[T] {
-        &self.values[self.offsets[row as usize] as usize..self.offsets[row as usize + 1] as usize]
+        self.span(row..row + 1)
+    }
+
+    /// The values of several rows together.
+    #[inline]
+    pub fn span(&self, rows: Range<u32>) -> &[T] {
+        &self.values
+            [self.offsets[rows.start as usize] as usize..self.offsets[rows.end as usize] as usize]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[T]> + Clone {
+        (0..self.row_count() as u32).map(|row| self.row(row))
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
     }
 }

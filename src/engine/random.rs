@@ -3,7 +3,7 @@
 //! Any worker can evaluate any coin of any world. So results do not depend on how work is split,
 //! and two seed sets meet the very same coin flips.
 
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 use wide::u32x4;
 
@@ -19,6 +19,9 @@ pub enum Purpose {
     Certify = 7,
     PlayOff = 8,
     RandomSeeds = 9,
+    Plant = 10,
+    Learn = 11,
+    Evaluate = 12,
 }
 
 /// An endless, addressable sequence of worlds.
@@ -85,4 +88,24 @@ impl World {
     pub fn fraction(self, counter: u32) -> f64 {
         (f64::from(self.draw(counter)) + 0.5) / (1u64 << 32) as f64
     }
+}
+
+/// With mean 1. These samplers use libm, where rand_distr would use the platform's logarithm.
+pub fn exponential(rng: &mut impl Rng) -> f64 {
+    -libm::log(rng.sample(rand::distr::Open01))
+}
+
+/// With mean 0 and variance 1.
+pub fn normal(rng: &mut impl Rng) -> f64 {
+    (2.0 * exponential(rng)).sqrt() * libm::cos(std::f64::consts::TAU * rng.random::<f64>())
+}
+
+/// A place drawn in proportion to its weight, or the first if all are 0.
+pub fn weighted(weights: &[f64], rng: &mut impl Rng) -> usize {
+    let mut left = rng.random::<f64>() * weights.iter().sum::<f64>();
+    let passes = |weight: &f64| {
+        left -= weight;
+        left < 0.0
+    };
+    weights.iter().position(passes).unwrap_or(0)
 }

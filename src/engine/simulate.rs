@@ -5,7 +5,7 @@ use super::graph::Node;
 use super::kernel::{Flood, LANES, world_groups};
 use super::random::Stream;
 use super::raw;
-use super::statistics::{Estimate, Moments, add_each};
+use super::statistics::{Estimate, Lift, Moments, add_each};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,6 +20,19 @@ pub struct Batch {
     #[serde(with = "raw")]
     hits: Vec<[u32; 2]>,
     growth: Vec<Moments>,
+    lift: Option<Lift>,
+}
+
+impl Batch {
+    /// `growth` is how much each step adds to the moments of the size.
+    pub fn new(
+        runs_by_size: &[u32],
+        hits: &[u32],
+        growth: Vec<Moments>,
+        lift: Option<Lift>,
+    ) -> Self {
+        Self { sizes: sparse(runs_by_size), hits: sparse(hits), growth, lift }
+    }
 }
 
 pub fn simulate(
@@ -55,7 +68,7 @@ pub fn simulate(
             runs_by_size[size as usize] += 1;
         }
     }
-    Batch { sizes: sparse(&runs_by_size), hits: sparse(&hits), growth }
+    Batch::new(&runs_by_size, &hits, growth, None)
 }
 
 fn sparse(counts: &[u32]) -> Vec<[u32; 2]> {
@@ -71,6 +84,7 @@ pub struct Tally {
     hits: Vec<u32>,
     /// How much each step adds to the moments of the size. A finished cascade adds nothing.
     growth: Vec<Moments>,
+    lift: Option<Lift>,
 }
 
 impl Tally {
@@ -80,6 +94,7 @@ impl Tally {
             runs_by_size: BTreeMap::new(),
             hits: vec![0; node_count],
             growth: Vec::new(),
+            lift: None,
         }
     }
 
@@ -92,6 +107,14 @@ impl Tally {
             self.hits[node as usize] += runs;
         }
         add_each(&mut self.growth, &batch.growth);
+        if let Some(lift) = batch.lift {
+            *self.lift.get_or_insert_default() += lift;
+        }
+    }
+
+    /// Only under AIR.
+    pub fn lift(&self) -> Option<Lift<Estimate>> {
+        self.lift.map(|lift| lift.estimate(self.runs))
     }
 
     pub fn runs(&self) -> u64 {

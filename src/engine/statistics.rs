@@ -20,6 +20,10 @@ impl Moments {
         Self { sum: i128::from(sum), squares: i128::from(squares) }
     }
 
+    pub fn one(value: i64) -> Self {
+        Self::of([value].into_iter())
+    }
+
     pub fn minus(self, other: Self) -> Self {
         Self { sum: self.sum - other.sum, squares: self.squares - other.squares }
     }
@@ -38,6 +42,56 @@ impl AddAssign for Moments {
     fn add_assign(&mut self, other: Self) {
         self.sum += other.sum;
         self.squares += other.squares;
+    }
+}
+
+/// Under AIR: the adopters with no seeds, and how many more the seeds bring in the same worlds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lift<T = Moments> {
+    pub baseline: T,
+    pub lift: T,
+}
+
+impl Lift {
+    pub fn of(baseline: u32, total: u32) -> Self {
+        let lift = Moments::one(i64::from(total) - i64::from(baseline));
+        Self { baseline: Moments::one(baseline.into()), lift }
+    }
+
+    pub fn estimate(self, runs: u64) -> Lift<Estimate> {
+        Lift { baseline: self.baseline.estimate(runs), lift: self.lift.estimate(runs) }
+    }
+}
+
+impl AddAssign for Lift {
+    fn add_assign(&mut self, other: Self) {
+        self.baseline += other.baseline;
+        self.lift += other.lift;
+    }
+}
+
+/// Counts in equal bins, which start at a multiple of their tidy width.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub start: f64,
+    pub width: f64,
+    pub counts: Vec<u64>,
+}
+
+impl Histogram {
+    const MOST_BINS: f64 = 40.0;
+
+    /// `least_width` is a power of ten.
+    pub fn new(values: impl Iterator<Item = f64> + Clone, least_width: f64) -> Self {
+        let [low, high] =
+            [f64::min, f64::max].map(|pick| values.clone().reduce(pick).unwrap_or(0.0));
+        let powers = std::iter::successors(Some(least_width), |width| Some(width * 10.0));
+        let mut widths = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
+        let width = widths.find(|width| high - low < width * Self::MOST_BINS).unwrap_or(1.0);
+        let bin = |value: f64| ((value / width).floor() - (low / width).floor()) as usize;
+        let mut counts = vec![0; bin(high) + 1];
+        values.for_each(|value| counts[bin(value)] += 1);
+        Self { start: (low / width).floor() * width, width, counts }
     }
 }
 

@@ -11,6 +11,9 @@ use super::raw;
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+/// The source of an adoption that no neighbour prompted, or of one from outside the picture.
+pub const NOBODY: Node = Node::MAX;
+
 /// An active node's one try at a neighbour who was not yet active.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]

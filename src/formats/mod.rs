@@ -1,10 +1,13 @@
 //! Bytes in, bytes out. Nothing here opens a file.
 
+pub mod action_log;
 pub mod edge_list;
 mod interner;
+pub mod model_file;
 pub mod network;
 pub mod node_list;
 mod rows;
+mod table;
 pub mod text;
 pub mod typed;
 

@@ -5,6 +5,7 @@ use crate::engine::generate::Generated;
 use crate::engine::graph::Graph;
 use crate::engine::labels::Labels;
 use crate::engine::layout::Point;
+use crate::engine::matrix::Matrix;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -50,6 +51,12 @@ pub struct Network {
     pub graph: Arc<Graph>,
     pub labels: Labels,
     pub values: ArcValues,
+    /// Arcs by topics.
+    pub topics: Option<Matrix>,
+    /// For each arc, the lower and upper end of its probability.
+    pub bounds: Option<Matrix>,
+    /// For each arc, its successes and trials.
+    pub counts: Option<Matrix>,
     pub direction: Direction,
     /// The two nodes of the first row, to ask about direction with.
     pub first_row: Option<[String; 2]>,
@@ -65,6 +72,9 @@ impl From<Generated> for Network {
             labels: generated.graph.nodes().collect(),
             graph: Arc::new(generated.graph),
             values: ArcValues::None,
+            topics: None,
+            bounds: None,
+            counts: None,
             direction: Direction::Both,
             first_row: None,
             groups: generated.groups,

@@ -14,7 +14,17 @@ pub struct Chart {
     pub kind: Kind,
     /// Whether the x axis counts things, and so has no ticks between whole numbers.
     pub whole_x: bool,
+    pub scale: Scale,
     pub series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    FromZero,
+    /// The y axis spans only the data.
+    Fitted,
+    /// Both axes alike, with the line on which they are equal.
+    Diagonal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +32,9 @@ pub enum Kind {
     Lines,
     /// Each bar covers this many whole numbers, from its `x` on.
     Bars(f64),
+    /// Each bar is this wide, from its `x` on.
+    Bins(f64),
+    Points,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +58,7 @@ pub struct Theme {
     pub paper: RGBColor,
     pub ink: RGBColor,
     /// After Okabe and Ito's palette, which colour-blind readers can tell apart.
-    pub series: [u32; 9],
+    pub series: [u32; 10],
 }
 
 impl Theme {
@@ -54,7 +67,7 @@ impl Theme {
         ink: RGBColor(0x4b, 0x52, 0x5c),
         series: [
             0xd55e00, 0x0072b2, 0x3aa0da, 0x009e73, 0x7d8590, 0xc0609b, 0xc98a00, 0x6a51a3,
-            0x1c2026,
+            0x1c2026, 0x8c5a2b,
         ],
     };
     pub const DARK: Self = Self {
@@ -62,7 +75,7 @@ impl Theme {
         ink: RGBColor(0xa9, 0xb1, 0xbc),
         series: [
             0xff8a3d, 0x4aa3e8, 0x9bd7fa, 0x2fc79a, 0x8f98a3, 0xe092c2, 0xf0c23c, 0xab97e6,
-            0xeef1f4,
+            0xeef1f4, 0xc9a27a,
         ],
     };
 
@@ -127,8 +140,9 @@ impl Chart {
     /// Where a datum's line or the middle of its bar stands.
     pub fn centre(&self, x: f64) -> f64 {
         match self.kind {
-            Kind::Lines => x,
+            Kind::Lines | Kind::Points => x,
             Kind::Bars(width) => x + (width - 1.0) / 2.0,
+            Kind::Bins(width) => x + width / 2.0,
         }
     }
 
@@ -143,7 +157,11 @@ impl Chart {
             Kind::Bars(width) if width > 1.0 => {
                 format!("{} to {}", decimal(x, 0), decimal(x + width - 1.0, 0))
             }
-            _ => rounded(x, 6),
+            Kind::Bins(width) => {
+                let [from, to] = [x, x + width].map(|edge| decimal(edge, places_for(width, 1)));
+                format!("{from} to {to}")
+            }
+            _ => rounded(x, 4),
         }
     }
 
@@ -166,9 +184,12 @@ impl Chart {
     ) -> Drawn<Frame, B> {
         let px = |length: f64| (length * scale).round() as i32;
         let (xs, ys) = self.ranges();
-        let tick = |value: &f64| rounded(*value, 6);
+        // Steps that add up to nearly 0 would otherwise show their rounding.
+        let tick = |value: &f64| rounded((*value * 1e9).round() / 1e9, 6);
         let text = (FONT, 11.5 * scale).into_font().color(&theme.ink);
-        let widest_tick = decimal(ys.end, places_for((ys.end - ys.start) / 5.0, 1)).len();
+        let places = places_for((ys.end - ys.start) / 5.0, 1);
+        let widest_tick = [ys.start, ys.end].map(|end| decimal(end, places).chars().count());
+        let widest_tick = widest_tick[0].max(widest_tick[1]);
         let mut chart = ChartBuilder::on(area)
             .margin_top(px(8.0))
             .margin_right(px(16.0))
@@ -193,12 +214,26 @@ impl Chart {
             })
             .y_label_formatter(&tick)
             .draw()?;
+        if self.scale == Scale::Diagonal {
+            let ends = vec![(xs.start, xs.start), (xs.end, xs.end)];
+            chart.draw_series([PathElement::new(
+                ends,
+                theme.ink.mix(0.45).stroke_width(px(1.0) as u32),
+            )])?;
+        }
         // The first series matters most, so it is drawn last.
         for series in self.series.iter().rev() {
             let colour = theme.colour(series.style);
-            if let Kind::Bars(width) = self.kind {
+            if self.kind == Kind::Points {
+                let dot = |datum: &Datum| {
+                    Circle::new((datum.x, datum.y), px(2.2), colour.mix(0.45).filled())
+                };
+                chart.draw_series(series.points.iter().map(dot))?;
+                continue;
+            }
+            if let Kind::Bars(width) | Kind::Bins(width) = self.kind {
                 let bar = |datum: &Datum| {
-                    let (left, gap) = (datum.x - 0.5, width * 0.08);
+                    let (left, gap) = (self.centre(datum.x) - width / 2.0, width * 0.08);
                     Rectangle::new(
                         [(left + gap, datum.y), (left + width - gap, 0.0)],
                         colour.mix(0.85).filled(),
@@ -272,13 +307,21 @@ impl Chart {
         let xs = match self.kind {
             _ if left > right => 0.0..1.0,
             Kind::Bars(width) => left - 1.0..right + width,
-            Kind::Lines if left == right => left - 1.0..right + 1.0,
-            Kind::Lines => left..right,
+            Kind::Bins(width) => left..right + width,
+            _ if left == right => left - 1.0..right + 1.0,
+            _ => left..right,
         };
+        let zero = (self.scale != Scale::Fitted || left > right).then_some(0.0);
         let (low, high) =
-            span(&mut self.data().flat_map(|datum| [datum.y, datum.y + datum.margin]).chain([0.0]));
+            span(&mut self.data().flat_map(|datum| [datum.y, datum.y + datum.margin]).chain(zero));
         let room = if high > low { 0.05 * (high - low) } else { 1.0 };
-        (xs, if low < 0.0 { low - room } else { 0.0 }..high + room)
+        match self.scale {
+            Scale::Diagonal => {
+                let both = low.min(xs.start)..high.max(xs.end);
+                (both.clone(), both)
+            }
+            _ => (xs, if low == 0.0 { 0.0 } else { low - room }..high + room),
+        }
     }
 }
 

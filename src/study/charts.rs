@@ -1,10 +1,17 @@
 //! The charts of each result.
 
-use super::chart::{Chart, Datum, Kind, Series};
+use super::chart::{Chart, Datum, Kind, Scale, Series};
+use super::jobs::evaluate::{Evaluated, Tested};
+use super::jobs::findings::Findings;
+use super::jobs::fit::Run;
 use super::jobs::select::{Entry, Selected};
-use super::wording::{method_in_text, method_name};
+use super::verdicts::{TESTS, contender_name, phase_name};
+use super::wording::{method_in_text, method_name, method_style};
+use crate::engine::evaluate::roc::CURVE_STEPS;
+use crate::engine::recovery::Agreement;
 use crate::engine::simulate::Tally;
-use crate::engine::statistics::{Estimate, chance_interval};
+use crate::engine::statistics::{Estimate, Histogram, chance_interval};
+use crate::engine::topics::ModelKind;
 
 const MOST_BARS: u32 = 40;
 
@@ -24,6 +31,7 @@ fn counting(title: &str, x_label: &str, y_label: &str, series: Vec<Series>) -> C
         y_label: y_label.into(),
         kind: Kind::Lines,
         whole_x: true,
+        scale: Scale::FromZero,
         series,
     }
 }
@@ -65,22 +73,42 @@ pub fn reach_by_step(tally: &Tally) -> Chart {
     counting("Reach by step", "Step", "Nodes reached", vec![series])
 }
 
-fn by_method(selected: &Selected, curve: impl Fn(&Entry) -> &[Estimate]) -> Vec<Series> {
+fn by_method(selected: &Selected, curve: impl Fn(&Entry) -> Vec<Estimate>) -> Vec<Series> {
     let series = |entry: &Entry| Series {
         name: method_name(entry.choice.method).into(),
-        style: entry.choice.method as usize,
-        points: points(1, curve(entry)),
+        style: method_style(entry.choice.method),
+        points: points(1, &curve(entry)),
     };
     selected.entries.iter().map(series).filter(|series| !series.points.is_empty()).collect()
 }
 
+/// What is plotted against the number of seeds, and in what unit.
+fn effect(selected: &Selected) -> (&'static str, &'static str) {
+    match selected.entries.iter().all(|entry| entry.lifts.is_empty()) {
+        true => ("Spread", "Nodes reached"),
+        false => ("Lift", "More adopters than with no seeds"),
+    }
+}
+
 pub fn spread_by_seeds(selected: &Selected) -> Chart {
+    let (name, unit) = effect(selected);
     counting(
-        "Spread by number of seeds",
+        &format!("{name} by number of seeds"),
         "Seeds",
-        "Nodes reached",
-        by_method(selected, |entry| &entry.spreads),
+        unit,
+        by_method(selected, Entry::effects),
     )
+}
+
+/// Totals, as in the paper's Figure 5: a popular item is adopted more with no seeds too.
+pub fn popular_and_niche(selected: &Selected) -> Chart {
+    let entries = ["Popular item", "Niche item"].into_iter().zip(&selected.by_appeal).enumerate();
+    let series = entries.map(|(style, (name, entry))| Series {
+        name: name.into(),
+        style,
+        points: points(1, &entry.spreads),
+    });
+    counting("A popular and a niche item", "Seeds", "Nodes reached", series.collect())
 }
 
 pub fn differences(selected: &Selected) -> Chart {
@@ -90,6 +118,111 @@ pub fn differences(selected: &Selected) -> Chart {
         &title,
         "Seeds",
         "Nodes more or fewer",
-        by_method(selected, |entry| &entry.differences),
+        by_method(selected, |entry| entry.differences.clone()),
     )
+}
+
+fn exact(name: &str, style: usize, pairs: impl Iterator<Item = (f64, f64)>) -> Series {
+    Series {
+        name: name.into(),
+        style,
+        points: pairs.map(|(x, y)| Datum { x, y, margin: 0.0 }).collect(),
+    }
+}
+
+/// Each phase has its own objective, so only the latest is shown.
+pub fn convergence(runs: &[Run]) -> Chart {
+    let phases = runs.iter().filter_map(|run| run.iterations.last()).map(|last| last.phase);
+    let phase = phases.max_by_key(|&phase| phase as u8);
+    let series = runs.iter().enumerate().map(|(index, run)| {
+        let own =
+            (1..).zip(&run.iterations).filter(|(_, iteration)| Some(iteration.phase) == phase);
+        let name =
+            if runs.len() > 1 { format!("Start {}", index + 1) } else { "Objective".to_owned() };
+        exact(&name, index, own.map(|(number, iteration)| (f64::from(number), iteration.objective)))
+    });
+    let title = format!("Convergence of {}", phase.map_or("the fit", phase_name));
+    Chart {
+        scale: Scale::Fitted,
+        ..counting(&title, "Iteration", "Log-posterior", series.collect())
+    }
+}
+
+fn distribution(title: &str, x_label: &str, y_label: &str, histogram: &Histogram) -> Chart {
+    let total = histogram.counts.iter().sum::<u64>().max(1) as f64;
+    let bins = (0..).zip(&histogram.counts);
+    let bars = bins.map(|(bin, &count)| {
+        (histogram.start + f64::from(bin) * histogram.width, 100.0 * count as f64 / total)
+    });
+    let series = vec![exact(y_label, 0, bars)];
+    Chart {
+        kind: Kind::Bins(histogram.width),
+        whole_x: false,
+        ..counting(title, x_label, y_label, series)
+    }
+}
+
+pub fn learned_values(findings: &Findings, kind: ModelKind) -> Chart {
+    match kind {
+        ModelKind::Air => distribution(
+            "Authority and distrust",
+            "Authority in a topic",
+            "% of values",
+            &findings.values,
+        ),
+        _ => distribution(
+            "Probabilities of the tried arcs",
+            "Probability",
+            "% of values",
+            &findings.values,
+        ),
+    }
+}
+
+pub fn evidence(findings: &Findings) -> Chart {
+    let chart = distribution("Evidence for each arc", "Trials", "% of arcs", &findings.evidence);
+    Chart { kind: Kind::Bars(findings.evidence.width), whole_x: true, ..chart }
+}
+
+fn scatter(title: &str, x_label: &str, y_label: &str, pairs: &[[f64; 2]]) -> Chart {
+    let mut series = exact(y_label, 1, pairs.iter().map(|&[x, y]| (x, y)));
+    series.points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    Chart {
+        kind: Kind::Points,
+        whole_x: false,
+        scale: Scale::Diagonal,
+        ..counting(title, x_label, y_label, vec![series])
+    }
+}
+
+pub fn observed_and_simulated(findings: &Findings) -> Chart {
+    scatter(
+        "Simulated against observed cascades",
+        "Adopters in the log",
+        "Simulated",
+        &findings.sizes,
+    )
+}
+
+pub fn planted_and_learned(agreement: &Agreement) -> Chart {
+    scatter(
+        &format!("{} against the truth", agreement.name),
+        "Planted",
+        "Learned",
+        &agreement.points,
+    )
+}
+
+pub fn roc(evaluated: &Evaluated, test: usize) -> Chart {
+    let series = |tested: &Tested| {
+        let rates = (0..).zip(&tested.results[test].as_ref()?.curve);
+        let pairs = rates.map(|(step, &rate)| (f64::from(step) / CURVE_STEPS as f64, rate));
+        Some(exact(contender_name(tested.contender), tested.contender as usize, pairs))
+    };
+    let (title, series) = (
+        format!("ROC: {}", TESTS[test].0.to_lowercase()),
+        evaluated.tested.iter().filter_map(series),
+    );
+    let chart = counting(&title, "False-positive rate", "True-positive rate", series.collect());
+    Chart { whole_x: false, scale: Scale::Diagonal, ..chart }
 }

@@ -2,7 +2,9 @@
 
 use super::problem::Outcome;
 use super::scheduler::ORDERS_PER_WORKER;
-use super::task::{JobId, Message, Order, Reply, Setup, Task};
+use super::setup::Setup;
+use super::task::{Message, Order, Reply, SessionId, Task};
+use super::worker::Release;
 use crate::engine::kernel::LANES;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -24,6 +26,8 @@ pub(super) enum Place {
 
 pub(super) struct Posted {
     pub place: Place,
+    /// The worker that has the order's session.
+    pub home: usize,
     pub order: Order,
     /// `None` for an order that nobody awaits.
     pub mailbox: Option<Weak<Mailbox>>,
@@ -41,6 +45,7 @@ pub(super) struct Board {
     pub workers: Cell<usize>,
     pub shared_memory: bool,
     pub now: Cell<f64>,
+    sessions: Cell<SessionId>,
 }
 
 impl Board {
@@ -50,6 +55,7 @@ impl Board {
             workers: Cell::new(workers),
             shared_memory,
             now: Cell::new(0.0),
+            sessions: Cell::new(0),
         }
     }
 }
@@ -60,15 +66,61 @@ pub struct Progress {
     pub share: f64,
 }
 
+/// Its tasks share one setup, and may keep state in one worker, its home, for as long as it lives.
 #[derive(Clone)]
 pub struct Crew(Rc<Shared>);
 
 struct Shared {
     board: Rc<Board>,
-    job: JobId,
+    session: SessionId,
+    home: usize,
     setup: Arc<Setup>,
     went_home: Cell<bool>,
+    line: Rc<Line>,
+}
+
+/// Between a job and its user.
+#[derive(Default)]
+struct Line {
     progress: RefCell<Progress>,
+    asked_to_finish: Cell<bool>,
+}
+
+impl Shared {
+    fn post(&self, place: Place, task: Task, mailbox: Option<Weak<Mailbox>>) {
+        let (session, setup) = (self.session, self.setup.clone());
+        let order = Order { session, setup, contents: None, at_home: false, task };
+        self.board.queue.borrow_mut().push_back(Posted { place, home: self.home, order, mailbox });
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if self.went_home.get() {
+            self.setup = Arc::new(Setup { parcel: None, ..(*self.setup).clone() });
+            self.post(Place::Worker(self.home), Release.into(), None);
+        }
+    }
+}
+
+/// Awaits futures side by side, up to the first failure. The scheduler polls without waiting to be
+/// woken, which the combinators of the futures crate rely on.
+pub async fn all<T>(
+    futures: impl IntoIterator<Item = impl Future<Output = Outcome<T>>>,
+) -> Outcome<Vec<T>> {
+    let mut entries: Vec<_> = futures.into_iter().map(|future| (Box::pin(future), None)).collect();
+    std::future::poll_fn(move |context| {
+        for (future, output) in entries.iter_mut().filter(|(_, output)| output.is_none()) {
+            if let Poll::Ready(outcome) = future.as_mut().poll(context) {
+                *output = Some(outcome?);
+            }
+        }
+        match entries.iter().all(|(_, output)| output.is_some()) {
+            true => Poll::Ready(Ok(entries.drain(..).filter_map(|(_, output)| output).collect())),
+            false => Poll::Pending,
+        }
+    })
+    .await
 }
 
 /// An output, with the work that it took.
@@ -100,14 +152,36 @@ impl Pace {
 }
 
 impl Crew {
-    pub(super) fn new(board: Rc<Board>, job: JobId, setup: Arc<Setup>) -> Self {
-        Self(Rc::new(Shared {
-            board,
-            job,
-            setup,
-            went_home: Cell::new(false),
-            progress: RefCell::default(),
-        }))
+    pub(super) fn new(board: &Rc<Board>, setup: Arc<Setup>) -> Self {
+        Self::at(board, 0, setup, Rc::default())
+    }
+
+    fn at(board: &Rc<Board>, home: usize, setup: Arc<Setup>, line: Rc<Line>) -> Self {
+        let (session, went_home) =
+            (board.sessions.replace(board.sessions.get() + 1), Cell::new(false));
+        Self(Rc::new(Shared { board: board.clone(), session, home, setup, went_home, line }))
+    }
+
+    /// A crew with state of its own, `offset` workers along. Its progress is not shown.
+    pub fn desk(&self, offset: usize) -> Self {
+        let Shared { board, home, setup, .. } = &*self.0;
+        Self::at(board, (home + offset) % board.workers.get(), setup.clone(), Rc::default())
+    }
+
+    /// A crew for the same job under a changed setup.
+    pub fn with(&self, change: impl FnOnce(&mut Setup)) -> Self {
+        let mut setup = (*self.0.setup).clone();
+        change(&mut setup);
+        Self::at(&self.0.board, self.0.home, Arc::new(setup), self.0.line.clone())
+    }
+
+    /// Asks the job to wind up and keep what it has. Dropping it would cancel it instead.
+    pub fn ask_to_finish(&self) {
+        self.0.line.asked_to_finish.set(true);
+    }
+
+    pub fn is_asked_to_finish(&self) -> bool {
+        self.0.line.asked_to_finish.get()
     }
 
     /// Seconds on the adapter's clock, for reporting only.
@@ -116,11 +190,11 @@ impl Crew {
     }
 
     pub fn progress(&self) -> Progress {
-        self.0.progress.borrow().clone()
+        self.0.line.progress.borrow().clone()
     }
 
     pub fn report(&self, doing: impl Into<String>, share: f64) {
-        self.0.progress.replace(Progress { doing: doing.into(), share });
+        self.0.line.progress.replace(Progress { doing: doing.into(), share });
     }
 
     /// Posts the task at once. Dropping the future withdraws it.
@@ -131,26 +205,20 @@ impl Crew {
         self.submit(Place::Anywhere, work)
     }
 
-    /// On the worker that keeps jobs' state. These tasks run in the order posted.
+    /// On the worker that keeps this crew's state. These tasks run in the order posted.
     pub fn at_home<W: Message>(
         &self,
         work: W,
     ) -> impl Future<Output = Outcome<W::Output>> + use<W> {
         self.0.went_home.set(true);
-        self.submit(Place::Worker(0), work)
+        self.submit(Place::Worker(self.0.home), work)
     }
 
     /// Once for each separate memory.
     pub async fn everywhere<W: Message + Clone>(&self, work: W) -> Outcome<Vec<W::Output>> {
         let board = &self.0.board;
         let memories = if board.shared_memory { 1 } else { board.workers.get() };
-        let posted: Vec<_> =
-            (0..memories).map(|worker| self.submit(Place::Worker(worker), work.clone())).collect();
-        let mut outputs = Vec::new();
-        for output in posted {
-            outputs.push(output.await?);
-        }
-        Ok(outputs)
+        all((0..memories).map(|worker| self.submit(Place::Worker(worker), work.clone()))).await
     }
 
     /// Cuts `items` into slices for all the workers, and absorbs their outputs in order.
@@ -188,19 +256,10 @@ impl Crew {
         work: W,
     ) -> impl Future<Output = Outcome<W::Output>> + use<W> {
         let mailbox = Rc::new(Mailbox::default());
-        self.post(place, work.into(), Some(Rc::downgrade(&mailbox)));
+        self.0.post(place, work.into(), Some(Rc::downgrade(&mailbox)));
         std::future::poll_fn(move |_| match mailbox.take() {
             Some(reply) => Poll::Ready(reply.map(W::unpack)),
             None => Poll::Pending,
         })
-    }
-
-    pub(super) fn post(&self, place: Place, task: Task, mailbox: Option<Weak<Mailbox>>) {
-        let order = Order { job: self.0.job, setup: self.0.setup.clone(), at_home: false, task };
-        self.0.board.queue.borrow_mut().push_back(Posted { place, order, mailbox });
-    }
-
-    pub(super) fn went_home(&self) -> bool {
-        self.0.went_home.get()
     }
 }

@@ -1,8 +1,14 @@
 //! Applies a scenario's model to a network, and says where the probabilities came from.
 
+use super::item::{self, ItemSummary};
 use super::problem::{Fix, Outcome, Problem};
 use super::scenario::{ModelSpec, Probabilities};
+use super::setup::Fitted;
+use super::wording::model_name;
+use crate::engine::air::{Process, Rules};
 use crate::engine::diffusion::{self, Diffusion, DiffusionError, Model};
+use crate::engine::dynamics::Dynamics;
+use crate::engine::topics::ModelKind;
 use crate::formats::network::{ArcValues, Network};
 use crate::formats::text::{counted, quoted};
 use serde::{Deserialize, Serialize};
@@ -11,8 +17,9 @@ use serde::{Deserialize, Serialize};
 pub struct ModelSummary {
     /// Where the probabilities came from, as a phrase.
     pub origin: String,
-    /// The least, the mean and the greatest.
-    pub range: [f64; 3],
+    /// The least, the mean and the greatest probability. AIR has none.
+    pub range: Option<[f64; 3]>,
+    pub item: Option<ItemSummary>,
     pub notices: Vec<String>,
 }
 
@@ -21,9 +28,83 @@ pub fn apply(
     spec: &ModelSpec,
     network: &Network,
     name: &str,
-) -> Outcome<(Diffusion, ModelSummary)> {
+    fitted: Option<&Fitted>,
+) -> Outcome<(Dynamics, ModelSummary)> {
+    let (graph, model, mut notices) = (&network.graph, spec.kind.blind(), Vec::new());
+    let from_columns = matches!(spec.probabilities, Probabilities::Auto | Probabilities::File);
+    let scales = model == Model::Lt && (spec.normalize || (fitted.is_some() && !from_columns));
+    let (mut probabilities, origin, item) = match fitted {
+        None if spec.kind.has_topics() => {
+            let message = format!(
+                "{} needs parameters by topic, and a rule for probabilities has none. Learn them from a log, \
+                 or open a model file.",
+                model_name(spec.kind)
+            );
+            return Err(Problem::new(message).with(Fix::PlantTopics));
+        }
+        None => {
+            let (probabilities, origin) = by_rule(spec, network, name, &mut notices)?;
+            (probabilities, origin, None)
+        }
+        Some(Fitted { model, origin, .. }) if !spec.kind.has_topics() => {
+            let ignoring = if model.topics() > 1 { ", with the topics ignored" } else { "" };
+            (model.blind.clone(), format!("{origin}{ignoring}"), None)
+        }
+        Some(Fitted { model, origin, .. }) => {
+            let mut item = item::resolve(&spec.item, model, &mut notices)?;
+            match (&model.air, spec.kind == ModelKind::Air) {
+                (Some(air), true) => {
+                    let rules = Rules {
+                        rule: spec.air.rule,
+                        gated: spec.air.gated,
+                        steps: spec.air.steps.unwrap_or(air.steps),
+                    };
+                    let relevance = item.relevance(&spec.item, air, spec.air, rules.steps);
+                    let process = Process::new(graph.clone(), air.clone(), relevance, rules);
+                    let summary = ModelSummary {
+                        origin: origin.clone(),
+                        range: None,
+                        item: Some(item),
+                        notices,
+                    };
+                    return Ok((Dynamics::Air(process), summary));
+                }
+                (_, false) if model.by_topic.width() > 0 => {
+                    (model.mixed(graph, &item.mix, scales), origin.clone(), Some(item))
+                }
+                _ => {
+                    return Err(Problem::new(format!(
+                        "{0}: it cannot run on {origin}. Learn {0} from the log, or choose the model that those \
+                         parameters are for.",
+                        model_name(spec.kind)
+                    )));
+                }
+            }
+        }
+    };
+    if scales {
+        let sums = diffusion::cap_incoming_weights(graph, &mut probabilities);
+        if let scaled @ 1.. = sums.iter().filter(|&&sum| sum > 1.0 + 1e-9).count() {
+            notices.push(format!(
+                "The weights into {} were scaled down to sum to 1.",
+                counted(scaled, "node")
+            ));
+        }
+    }
+    let diffusion = Diffusion::new(graph.clone(), model, probabilities)
+        .map_err(|error| explain(&error, network, &origin))?;
+    let range = Some(range(diffusion.probabilities()));
+    Ok((Dynamics::Arcs(diffusion), ModelSummary { origin, range, item, notices }))
+}
+
+/// The probabilities of a model with no topics, and where they came from.
+fn by_rule(
+    spec: &ModelSpec,
+    network: &Network,
+    name: &str,
+    notices: &mut Vec<String>,
+) -> Outcome<(Vec<f64>, String)> {
     let graph = &network.graph;
-    let mut notices = Vec::new();
     let weighted_cascade =
         || (diffusion::weighted_cascade(graph), "weighted cascade (1 / in-degree)".to_owned());
     let counts = |column| {
@@ -31,7 +112,7 @@ pub fn apply(
             "{name}: the weights in {column} are whole numbers, so they are not taken as probabilities."
         )
     };
-    let (mut probabilities, origin) = match (spec.probabilities, &network.values) {
+    Ok(match (spec.probabilities, &network.values) {
         (Probabilities::Constant(p), _) => {
             (vec![p; graph.arc_count()], format!("a constant ({p} on every arc)"))
         }
@@ -50,32 +131,18 @@ pub fn apply(
         (_, ArcValues::Unusable(error)) => {
             return Err(Problem::reading(name, error).with(Fix::WeightedCascade));
         }
-        (Probabilities::File, ArcValues::Counts { column }) => {
+        (_, ArcValues::Counts { column }) => {
             let message =
                 format!("{} If they are meant as such, name the column p.", counts(column));
             return Err(Problem::new(message).with(Fix::WeightedCascade));
         }
-        (Probabilities::File, ArcValues::None) => {
+        (_, ArcValues::None) => {
             let message = format!(
                 "{name} gives no probabilities. Add them as a third column, or choose a rule."
             );
             return Err(Problem::new(message).with(Fix::WeightedCascade));
         }
-    };
-    if spec.normalize && spec.kind == Model::Lt {
-        let sums = diffusion::cap_incoming_weights(graph, &mut probabilities);
-        match sums.iter().filter(|&&sum| sum > 1.0 + 1e-9).count() {
-            0 => {}
-            scaled => notices.push(format!(
-                "The weights into {} were scaled down to sum to 1.",
-                counted(scaled, "node")
-            )),
-        }
-    }
-    let diffusion = Diffusion::new(graph.clone(), spec.kind, probabilities)
-        .map_err(|error| explain(&error, network, &origin))?;
-    let range = range(diffusion.probabilities());
-    Ok((diffusion, ModelSummary { origin, range, notices }))
+    })
 }
 
 fn range(values: &[f64]) -> [f64; 3] {

@@ -1,6 +1,6 @@
 //! A refusal, in words for the user.
 
-use super::scenario::{Probabilities, Scenario, Source};
+use super::scenario::{Probabilities, Role, Scenario};
 use crate::engine::generate::GeneratorError;
 use crate::formats::ReadError;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,7 @@ pub enum Fix {
     WeightedCascade,
     Normalize,
     Header(bool),
+    PlantTopics,
 }
 
 impl Problem {
@@ -55,17 +56,20 @@ impl Fix {
         match self {
             Self::WeightedCascade => "Use weighted cascade instead",
             Self::Normalize => "Scale those weights down to 1",
+            Self::PlantTopics => "Invent topics for this network",
             Self::Header(true) => "Skip the first row as a header",
             Self::Header(false) => "Read the first row as an arc",
         }
     }
 
     pub fn apply(self, scenario: &mut Scenario) {
-        match (self, &mut scenario.network) {
-            (Self::WeightedCascade, _) => scenario.model.probabilities = Probabilities::Wc,
-            (Self::Normalize, _) => scenario.model.normalize = true,
-            (Self::Header(header), Source::File(file)) => file.reading.header = Some(header),
-            (Self::Header(_), _) => {}
+        match self {
+            Self::WeightedCascade => scenario.model.probabilities = Probabilities::Wc,
+            Self::Normalize => scenario.model.normalize = true,
+            Self::PlantTopics => scenario.model.probabilities = Probabilities::Planted,
+            Self::Header(header) => {
+                scenario.edit_file(Role::Network, |file| file.reading.header = Some(header))
+            }
         }
     }
 }

@@ -1,45 +1,43 @@
 //! Results for programs. The command line prints these, and the page saves the same ones.
 
 use super::jobs::cascade::Cascade;
-use super::jobs::open::Overview;
+use super::jobs::evaluate::Evaluated;
+use super::jobs::learn::Learned;
+use super::jobs::open::Ready;
 use super::jobs::select::{Entry, Selected};
 use super::jobs::spread::Spread;
-use super::model::ModelSummary;
 use super::scenario::Scenario;
-use super::wording;
+use super::{verdicts, wording};
 use crate::engine::labels::Labels;
-use crate::engine::statistics::Estimate;
-use crate::engine::trace::Attempt;
+use crate::engine::statistics::{Estimate, Lift};
+use crate::engine::trace::{Attempt, NOBODY};
 use serde_json::{Map, Value, json};
 
-/// A scenario with its loaded network and checked model.
+/// A scenario with what was loaded for it.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub scenario: &'a Scenario,
-    pub overview: &'a Overview,
-    pub model: &'a ModelSummary,
-}
-
-pub fn inspect(overview: &Overview, model: Option<&ModelSummary>) -> Value {
-    json!({
-        "nodes": overview.labels.len(),
-        "arcs": overview.arcs,
-        "direction": overview.direction,
-        "most_out_arcs": { "node": overview.labels.get(overview.hub.0), "arcs": overview.hub.1 },
-        "probabilities": model.map(|model| json!({
-            "from": model.origin,
-            "least": model.range[0],
-            "mean": model.range[1],
-            "most": model.range[2],
-        })),
-        "notes": overview.notes,
-    })
+    pub ready: &'a Ready,
 }
 
 impl Subject<'_> {
+    pub fn inspect(self) -> Value {
+        let Ready { overview, model, log, .. } = self.ready;
+        let notes = overview.notes.iter().chain(log.iter().flat_map(|log| &log.notes));
+        let mut report = self.with_setting(json!({
+            "most_out_arcs": { "node": overview.labels.get(overview.hub.0), "arcs": overview.hub.1 },
+            "notes": notes.collect::<Vec<_>>(),
+        }));
+        report["probabilities"] = json!(model.as_ref().map(|model| {
+            let [least, mean, most] = [0, 1, 2].map(|at| model.range.map(|range| range[at]));
+            json!({ "from": model.origin, "least": least, "mean": mean, "most": most })
+        }));
+        report
+    }
+
     /// Lists each node's chance only `with_chances`, as that can run to millions of lines.
     pub fn spread(self, result: &Spread, with_chances: bool) -> Value {
-        let (labels, tally) = (&self.overview.labels, &result.tally);
+        let (labels, tally) = (&self.ready.overview.labels, &result.tally);
         let estimate = result.estimate();
         let mut report = json!({
             "seeds": labels.names(&result.seeds),
@@ -52,6 +50,7 @@ impl Subject<'_> {
             "reach_by_step": means(&tally.reach_by_step()),
             "sizes": tally.runs_by_size().iter().collect::<Vec<_>>(),
         });
+        add_lift(&mut report, tally.lift());
         if with_chances {
             let named = |(node, chance)| (labels.get(node).to_owned(), json!(chance));
             report["chances"] =
@@ -62,7 +61,7 @@ impl Subject<'_> {
 
     /// The first method's result, with the others under `compared`.
     pub fn select(self, result: &Selected) -> Value {
-        let labels = &self.overview.labels;
+        let labels = &self.ready.overview.labels;
         let mut report = entry(&result.entries[0], labels);
         let compared = result.entries[1..].iter().map(|other| {
             let mut report = entry(other, labels);
@@ -76,15 +75,23 @@ impl Subject<'_> {
         });
         report["compared"] = compared.collect();
         report["runs"] = json!(result.runs);
+        for (name, own) in ["popular", "niche"].into_iter().zip(&result.by_appeal) {
+            report[name] = entry(own, labels);
+        }
         self.with_setting(report)
     }
 
     pub fn cascade(self, cascade: &Cascade) -> Value {
-        let labels = &self.overview.labels;
+        let labels = &self.ready.overview.labels;
         let arcs = |attempts: &[Attempt]| -> Value {
             attempts
                 .iter()
-                .map(|tried| json!([labels.get(tried.source), labels.get(tried.target)]))
+                .map(|tried| {
+                    json!([
+                        (tried.source != NOBODY).then(|| labels.get(tried.source)),
+                        labels.get(tried.target)
+                    ])
+                })
                 .collect()
         };
         let steps = cascade.trace.steps.iter();
@@ -98,20 +105,94 @@ impl Subject<'_> {
         }))
     }
 
+    /// Nothing until the model is learned.
+    pub fn learn(self, learned: &Learned) -> Option<Value> {
+        let kept = learned.kept.as_ref()?;
+        let (fitted, findings) = (kept.fitted(), kept.findings.as_ref()?);
+        let (model, (iterations, ending)) = (&fitted.model, learned.outcome());
+        let mixes = model.items.iter().zip(model.mixes.rows());
+        let topics = findings.topics.iter().enumerate().map(|(topic, found)| {
+            json!({
+                "name": model.names[topic],
+                "share": model.prior[topic],
+                "items": model.items.names(&found.items),
+                "tags": model.tags.names(&found.tags),
+                "influencers": self.ready.overview.labels.names(&found.influencers),
+            })
+        });
+        let recovery = findings.recovery.as_ref().map(|recovery| {
+            let correlations = recovery.parameters.iter().map(|one| (one.name.to_lowercase(), json!(one.correlation)));
+            json!({ "items_placed": recovery.items_placed, "correlations": correlations.collect::<Map<_, _>>() })
+        });
+        Some(self.with_setting(json!({
+            "model": fitted.kind,
+            "origin": fitted.origin,
+            "iterations": iterations.len(),
+            "objective": iterations.last().map(|last| last.objective),
+            "ending": ending,
+            "history": iterations,
+            "window": kept.window.is_finite().then_some(kept.window),
+            "topics": topics.collect::<Value>(),
+            "topics_tried": learned.suggestion.as_ref().map(|suggestion| &suggestion.tried),
+            "item_topics": mixes.map(|(item, mix)| (item.to_owned(), json!(mix))).collect::<Map<_, _>>(),
+            "untried_arcs": findings.untried_arcs,
+            "median_trials": findings.median_trials,
+            "observed_and_simulated_sizes": findings.sizes,
+            "recovery": recovery,
+            "seconds": learned.seconds,
+        })))
+    }
+
+    pub fn evaluate(self, evaluated: &Evaluated) -> Value {
+        let mut report = json!({
+            "split": self.scenario.split,
+            "topics": { "tic": evaluated.topics[0], "air": evaluated.topics[1] },
+            "verdicts": verdicts::comparisons(evaluated),
+            "seconds": evaluated.seconds,
+        });
+        for tested in &evaluated.tested {
+            let (name, rocs) =
+                (json!(tested.contender), tested.results.each_ref().map(Option::as_ref));
+            let name = name.as_str().expect("it is a plain name");
+            report["auc"][name] = json!(rocs.map(|roc| roc.map(|roc| roc.auc)));
+            report["auc_std_errors"][name] = json!(rocs.map(|roc| roc.map(|roc| roc.std_error)));
+            report["roc"][name] = json!(rocs.map(|roc| roc.map(|roc| &roc.curve)));
+        }
+        self.with_setting(report)
+    }
+
     fn with_setting(self, mut report: Value) -> Value {
-        report["nodes"] = json!(self.overview.labels.len());
-        report["arcs"] = json!(self.overview.arcs);
-        report["direction"] = json!(self.overview.direction);
-        report["model"] = json!(self.scenario.model.kind);
-        report["probabilities"] = json!(self.model.origin);
-        report["rng_seed"] = json!(self.scenario.sampling.rng_seed);
+        let Ready { overview, model, log, .. } = self.ready;
+        report["nodes"] = json!(overview.labels.len());
+        report["arcs"] = json!(overview.arcs);
+        report["direction"] = json!(overview.direction);
+        if let Some(log) = log {
+            (report["users"], report["items"]) = (json!(log.users), json!(log.items));
+            report["actions"] = json!(log.actions);
+        }
+        report["rng_seed"] = json!(self.scenario.learning.rng_seed);
+        if let Some(model) = model {
+            report["model"] = json!(self.scenario.model.kind);
+            report["probabilities"] = json!(model.origin);
+            report["mix"] = json!(model.item.as_ref().map(|item| &item.mix));
+            report["rng_seed"] = json!(self.scenario.sampling.rng_seed);
+        }
         report
+    }
+}
+
+fn add_lift(report: &mut Value, lift: Option<Lift<Estimate>>) {
+    for (name, estimate) in
+        lift.into_iter().flat_map(|lift| [("baseline", lift.baseline), ("lift", lift.lift)])
+    {
+        report[name] = json!(estimate.mean);
+        report[format!("{name}_std_error")] = json!(estimate.std_error);
     }
 }
 
 fn entry(entry: &Entry, labels: &Labels) -> Value {
     let last = entry.spreads.last();
-    json!({
+    let mut report = json!({
         "method": entry.choice.method,
         "seeds": labels.names(entry.seeds()),
         "spread": last.map(|spread| spread.mean),
@@ -123,7 +204,9 @@ fn entry(entry: &Entry, labels: &Labels) -> Value {
         "certificate": entry.choice.certificate,
         "effort": entry.choice.effort,
         "seconds": entry.choice.seconds,
-    })
+    });
+    add_lift(&mut report, entry.lifts.last().copied());
+    report
 }
 
 fn means(estimates: &[Estimate]) -> Vec<f64> {

@@ -1,12 +1,20 @@
 //! A scenario checked against its network: labels become nodes, and the budget fits.
 
-use super::jobs::open::Overview;
+use super::jobs::fit::LearnRequest;
+use super::jobs::open::{Overview, Ready};
 use super::problem::{Outcome, Problem};
-use super::scenario::{Method, Sampling, Scenario};
+use super::scenario::{JobKind, Method, Sampling, Scenario};
+use super::wording::{method_name, model_name};
 use crate::engine::graph::Node;
 use crate::engine::select::Budget;
+use crate::engine::topics::ModelKind;
 use crate::formats::node_list;
 use crate::formats::text::{counted, quoted};
+
+const GREEDY_RUNS: usize = 1_000;
+/// Under AIR each run reworks every node for every seed, so by default their product is held to this.
+const AIR_GREEDY_WORK: usize = 40_000_000;
+const LEAST_GREEDY_RUNS: usize = 32;
 
 /// The lists of nodes in a scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +94,8 @@ pub struct ChoiceRequest {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SelectRequest {
     pub choice: ChoiceRequest,
+    pub kind: ModelKind,
+    pub popular_and_niche: bool,
     pub methods: Vec<Method>,
     pub ranking: Vec<Node>,
     pub runs: u32,
@@ -96,11 +106,15 @@ pub struct SelectRequest {
 pub struct Request {
     pub spread: SpreadRequest,
     pub select: SelectRequest,
+    /// For learning or testing, once there is a log.
+    pub learn: Option<LearnRequest>,
 }
 
 impl Request {
-    pub fn new(scenario: &Scenario, overview: &Overview) -> Outcome<Self> {
+    pub fn new(scenario: &Scenario, ready: &Ready) -> Outcome<Self> {
         scenario.check()?;
+        check_against_model(scenario)?;
+        let (overview, kind) = (&*ready.overview, scenario.model.kind);
         let size = overview.size();
         // Which cascade is played has no bearing on the estimates.
         let sampling = Sampling { cascade: 0, ..scenario.sampling };
@@ -127,18 +141,68 @@ impl Request {
                 counted(ranking.len(), "seed")
             ));
         }
+        let affordable = match kind {
+            ModelKind::Air => AIR_GREEDY_WORK / budget.k / (size.nodes + size.arcs),
+            _ => GREEDY_RUNS,
+        };
+        let splits = Vec::from_iter((scenario.job == JobKind::Evaluate).then_some(scenario.split));
+        let learn =
+            ready.log.clone().map(|log| LearnRequest { learning: scenario.learning, log, splits });
+        let (runs, popular_and_niche) = (sampling.runs, scenario.selection.popular_and_niche);
         let choice = ChoiceRequest {
             size,
             budget,
             epsilon: scenario.selection.epsilon,
-            greedy_runs: scenario.selection.greedy_runs,
+            greedy_runs: scenario
+                .selection
+                .greedy_runs
+                .unwrap_or(affordable.clamp(LEAST_GREEDY_RUNS, GREEDY_RUNS) as u32),
             rng_seed: sampling.rng_seed,
         };
         Ok(Self {
             spread: SpreadRequest { size, seeds, sampling },
-            select: SelectRequest { choice, methods, ranking, runs: sampling.runs, notices },
+            select: SelectRequest {
+                choice,
+                kind,
+                popular_and_niche,
+                methods,
+                ranking,
+                runs,
+                notices,
+            },
+            learn,
         })
     }
+}
+
+fn check_against_model(scenario: &Scenario) -> Outcome<()> {
+    let (kind, selection) = (scenario.model.kind, &scenario.selection);
+    let unsuited = selection.methods.iter().find(|method| !method.suits(kind));
+    let message = match (scenario.job, unsuited) {
+        (JobKind::Select, Some(&method)) if kind == ModelKind::Air => format!(
+            "{}: it relies on gains that only diminish, which AIR does not have. Use greedy or top authorities.",
+            method_name(method)
+        ),
+        (JobKind::Select, Some(&method)) => {
+            format!(
+                "{}: it has no meaning under {}. Choose another method.",
+                method_name(method),
+                model_name(kind)
+            )
+        }
+        (JobKind::Select, _) if selection.popular_and_niche && !kind.has_topics() => {
+            format!(
+                "Popular and niche items: they are the same under {}. Choose a model with topics.",
+                model_name(kind)
+            )
+        }
+        (JobKind::Spread, _) if scenario.sampling.exact && kind == ModelKind::Air => {
+            "Exact spread: there is none for AIR. Simulate instead, with as many runs as you need."
+                .to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(Problem::new(message))
 }
 
 fn budget(scenario: &Scenario, overview: &Overview, notices: &mut Vec<String>) -> Outcome<Budget> {

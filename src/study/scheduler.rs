@@ -6,8 +6,9 @@
 
 use super::crew::{Board, Crew, Mailbox, Place, Posted};
 use super::problem::{Outcome, Problem};
-use super::task::{JobId, Order, Reply, Setup};
-use super::worker::Release;
+use super::setup::Setup;
+use super::task::{Order, Reply};
+use super::worker::Shelf;
 use std::any::Any;
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -26,11 +27,11 @@ pub struct Scheduler {
     running: Vec<Running>,
     /// For each worker, where its replies go, in order.
     under_way: Vec<VecDeque<Weak<Mailbox>>>,
-    next_job: JobId,
+    /// For each worker, the parcels that it holds.
+    shelves: Vec<Shelf<()>>,
 }
 
 struct Running {
-    crew: Crew,
     handle: Weak<dyn Any>,
     future: Pin<Box<dyn Future<Output = ()>>>,
 }
@@ -60,7 +61,7 @@ impl Scheduler {
             board: Rc::new(Board::new(workers, shared_memory)),
             running: Vec::new(),
             under_way: vec![VecDeque::new(); workers],
-            next_job: 0,
+            shelves: vec![Shelf::default(); workers],
         }
     }
 
@@ -74,8 +75,7 @@ impl Scheduler {
         setup: Arc<Setup>,
         job: impl AsyncFnOnce(&Crew, &mut Partials<T>) -> Outcome<T> + 'static,
     ) -> Job<T> {
-        self.next_job += 1;
-        let crew = Crew::new(self.board.clone(), self.next_job, setup);
+        let crew = Crew::new(&self.board, setup);
         let news = Rc::new(News { partial: Cell::new(None), outcome: Cell::new(None) });
         let handle = Rc::downgrade(&news);
         let (own_crew, own_news) = (crew.clone(), handle.clone());
@@ -87,7 +87,7 @@ impl Scheduler {
                 news.outcome.set(Some(outcome));
             }
         });
-        self.running.push(Running { crew: crew.clone(), handle, future });
+        self.running.push(Running { handle, future });
         Job { crew, news }
     }
 
@@ -96,12 +96,7 @@ impl Scheduler {
         self.board.now.set(now);
         let context = &mut Context::from_waker(Waker::noop());
         self.running.retain_mut(|job| {
-            let goes_on =
-                job.handle.strong_count() > 0 && job.future.as_mut().poll(context).is_pending();
-            if !goes_on && job.crew.went_home() {
-                job.crew.post(Place::Worker(0), Release.into(), None);
-            }
-            goes_on
+            job.handle.strong_count() > 0 && job.future.as_mut().poll(context).is_pending()
         });
     }
 
@@ -117,8 +112,14 @@ impl Scheduler {
             };
             match worker.filter(|worker| load(worker) < ORDERS_PER_WORKER) {
                 Some(worker) => {
-                    let order =
-                        Order { at_home: worker == 0 || self.board.shared_memory, ..posted.order };
+                    let at_home = worker == posted.home || self.board.shared_memory;
+                    let mut order = Order { at_home, ..posted.order };
+                    if let Some(parcel) = &order.setup.parcel
+                        && self.shelves[worker].keep(parcel.id, None).is_none()
+                    {
+                        self.shelves[worker].keep(parcel.id, Some(()));
+                        order.contents = parcel.contents.clone();
+                    }
                     self.under_way[worker].push_back(posted.mailbox.unwrap_or_default());
                     orders.push((worker, order));
                 }
@@ -136,6 +137,7 @@ impl Scheduler {
 
     /// Fails all that a dead worker was given. The adapter then puts a fresh one in its place.
     pub fn lose_worker(&mut self, worker: usize, problem: &Problem) {
+        self.shelves[worker] = Shelf::default();
         while !self.under_way[worker].is_empty() {
             self.receive(worker, Err(problem.clone()));
         }

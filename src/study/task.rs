@@ -1,44 +1,25 @@
 //! The messages between the scheduler and its workers.
 
-use super::jobs::{cascade, compare, greedy, heuristics, open, optimum, picture, reverse, spread};
+use super::jobs::{
+    cascade, compare, evaluate, findings, fit, greedy, heuristics, log, open, optimum, parameters,
+    picture, reverse, spread,
+};
 use super::problem::Outcome;
-use super::scenario::{ModelSpec, Source};
+use super::setup::{Contents, Setup};
 use super::worker::{Context, Release};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-pub type JobId = u64;
-
-/// Says which network a task is about. Each worker builds its own copy from this, once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NetworkKey {
-    pub source: Source,
-    /// Where the adapter finds a file's bytes: a path, or a blob's address.
-    pub locator: String,
-}
-
-impl NetworkKey {
-    pub fn new(source: &Source, locator: &str) -> Self {
-        let mut source = source.clone();
-        // The fingerprint is learned by loading, and must not make the network look like another.
-        if let Source::File(file) = &mut source {
-            file.fingerprint = None;
-        }
-        Self { source, locator: locator.to_owned() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
-    pub network: NetworkKey,
-    pub model: ModelSpec,
-}
+/// Names the state that a crew keeps in its home worker.
+pub type SessionId = u64;
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
-    pub job: JobId,
+    pub session: SessionId,
     pub setup: Arc<Setup>,
-    /// Whether the worker can reach the memory in which jobs keep state between tasks.
+    /// Those of the setup's parcel, if the worker does not have them.
+    pub contents: Option<Arc<Contents>>,
+    /// Whether the worker can reach the session.
     pub at_home: bool,
     pub task: Task,
 }
@@ -108,4 +89,18 @@ tasks! {
     Draw: reverse::Draw,
     Deliver: reverse::Deliver,
     Choose: reverse::Choose,
+    DescribeLog: log::DescribeLog,
+    Obtain: parameters::Obtain,
+    WriteModel: parameters::WriteModel,
+    OpenLearner: fit::OpenLearner,
+    Climb: fit::Climb,
+    CollectArcs: fit::CollectArcs,
+    OpenShard: fit::OpenShard,
+    PassShard: fit::PassShard,
+    OpenClimber: fit::OpenClimber,
+    Tell: fit::Tell,
+    CollectAir: fit::CollectAir,
+    Survey: findings::Survey,
+    OpenJudge: evaluate::OpenJudge,
+    JudgeSome: evaluate::JudgeSome,
 }

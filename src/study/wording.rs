@@ -1,5 +1,6 @@
 //! The words and number formats that the page and the command line share.
 
+use super::jobs::fit::{LearnRequest, Run};
 use super::jobs::open::Overview;
 use super::jobs::picture::Shape;
 use super::jobs::select::{Choice, Entry};
@@ -9,9 +10,12 @@ use super::scenario::{Method, Source};
 use crate::engine::diffusion::Model;
 use crate::engine::generate::Generator;
 use crate::engine::graph::Node;
+use crate::engine::learn::{Phase, Recipe};
+use crate::engine::planted::Planting;
 use crate::engine::select::certificate::{Certificate, GREEDY_RATIO};
 use crate::engine::simulate::Tally;
 use crate::engine::statistics::{Estimate, chance_interval};
+use crate::engine::topics::ModelKind;
 use crate::formats::network::Direction;
 use crate::formats::text::{counted, grouped, quoted};
 
@@ -36,16 +40,48 @@ pub fn generator_name(generator: &Generator) -> &'static str {
     }
 }
 
-pub fn model_name(model: Model) -> &'static str {
+pub fn model_name(model: ModelKind) -> &'static str {
     match model {
-        Model::Ic => "Independent Cascade",
-        Model::Lt => "Linear Threshold",
+        ModelKind::Ic => "Independent Cascade",
+        ModelKind::Lt => "Linear Threshold",
+        ModelKind::Tic => "Topic-aware cascade (TIC)",
+        ModelKind::Tlt => "Topic-aware threshold (TLT)",
+        ModelKind::Air => "AIR",
     }
+}
+
+pub fn short_model_name(model: ModelKind) -> String {
+    format!("{model:?}").to_uppercase()
+}
+
+pub fn planted_origin(planting: &Planting) -> String {
+    format!("{} (generated)", counted(planting.topics as usize, "planted topic"))
+}
+
+/// Says what was learned from what, to follow "from".
+pub fn fit_origin(request: &LearnRequest, topics: u32, run: &Run) -> String {
+    let (learning, phase) = (request.learning, run.iterations.last().map(|last| last.phase));
+    let blended = run.iterations.iter().any(|iteration| iteration.phase == Phase::Blend);
+    let mut origin = short_model_name(learning.model);
+    if learning.model.has_topics() {
+        origin += &format!(
+            " with {}",
+            counted(topics as usize, if blended { "blended topic" } else { "topic" })
+        );
+    }
+    let how = if learning.recipe == Recipe::Published { " as published" } else { "" };
+    origin += &format!(", learned{how} from {}", request.log.name);
+    if learning.model.blind() == Model::Lt && phase != Some(Phase::Weights) {
+        origin += " (a heuristic: cascade probabilities, scaled to sum to at most 1)";
+    }
+    origin
 }
 
 pub fn method_name(method: Method) -> &'static str {
     match method {
         Method::Rr => "Reverse sampling",
+        Method::Authorities => "Top authorities",
+        Method::TopicBlind => "Topic-blind",
         Method::Degree => "Degree",
         Method::DegreeDiscount => "Degree discount",
         Method::Pagerank => "PageRank",
@@ -54,6 +90,15 @@ pub fn method_name(method: Method) -> &'static str {
         Method::Celf => "Lazy greedy (CELF)",
         Method::Greedy => "Greedy",
         Method::Optimum => "True optimum",
+    }
+}
+
+/// Picks a method's colour and marker. The first two never meet under one model.
+pub fn method_style(method: Method) -> usize {
+    match method {
+        Method::Rr | Method::Authorities => 0,
+        Method::TopicBlind => 9,
+        _ => method as usize - 2,
     }
 }
 
@@ -179,11 +224,17 @@ pub fn paired_difference(entry: &Entry, first: &Entry) -> String {
 }
 
 pub fn probabilities(model: &ModelSummary) -> String {
-    let [least, mean, most] = model.range.map(|p| rounded(p, 2));
-    match least == most {
-        true => format!("From {}.", model.origin),
-        false => format!("From {}: {least} to {most}, mean {mean}.", model.origin),
+    match model.range.map(|range| range.map(|p| rounded(p, 2))) {
+        Some([least, mean, most]) if least != most => {
+            format!("From {}: {least} to {most}, mean {mean}.", model.origin)
+        }
+        _ => format!("From {}.", model.origin),
     }
+}
+
+/// What stands behind a lift under AIR.
+pub fn baseline(baseline: Estimate, total: Estimate) -> String {
+    format!("{} adopt in all, against {} with no seeds.", estimate(total), estimate(baseline))
 }
 
 pub fn usual_sizes(tally: &Tally) -> String {

@@ -1,19 +1,27 @@
 //! What runs inside a web worker or a native thread: carries out orders, and remembers the network.
 
+use super::jobs::log::Logged;
 use super::model::{self, ModelSummary};
 use super::problem::{Outcome, Problem};
 use super::scenario::Source;
-use super::task::{JobId, NetworkKey, Order, Reply, Setup, Work};
+use super::setup::{Contents, FileKey, Fitted, LogKey, NetworkKey, Setup};
+use super::task::{Order, Reply, SessionId, Work};
 use super::wording::source_name;
 use crate::engine::diffusion::Diffusion;
+use crate::engine::dynamics::Dynamics;
 use crate::engine::graph::Node;
 use crate::engine::kernel::Flood;
+use crate::engine::log::{Log, Split};
 use crate::formats::network::Network;
 use crate::formats::{edge_list, text};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+/// Jobs that compare models go back and forth between a few.
+const MODELS_KEPT: usize = 3;
+/// Above this, a second model in memory costs more than building it again.
+const ARCS_FOR_ONE_MODEL: usize = 3_000_000;
 const BYTES_PER_SLICE: usize = 3 << 20;
 
 /// Gets the bytes at a locator, or says why not.
@@ -27,16 +35,51 @@ pub struct Loaded {
 }
 
 pub struct Prepared {
-    pub diffusion: Diffusion,
+    pub dynamics: Dynamics,
     pub summary: ModelSummary,
 }
 
-/// The last network and model used, and jobs' state. Native threads share one.
+impl Prepared {
+    pub fn diffusion(&self) -> Outcome<&Diffusion> {
+        match &self.dynamics {
+            Dynamics::Arcs(diffusion) => Ok(diffusion),
+            Dynamics::Air(_) => Err(Problem::new(
+                "AIR: this needs a probability on each arc. Choose another model.",
+            )),
+        }
+    }
+}
+
+/// The parcels last used. The scheduler keeps a copy without the contents, to know what to send.
+#[derive(Clone)]
+pub struct Shelf<T>(Vec<(u64, T)>);
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Clone> Shelf<T> {
+    /// Puts the parcel in front, if it is here or `delivered`.
+    pub fn keep(&mut self, id: u64, delivered: Option<T>) -> Option<T> {
+        let held = self.0.iter().position(|&(held, _)| held == id).map(|at| self.0.remove(at).1);
+        let contents = held.or(delivered)?;
+        self.0.truncate(MODELS_KEPT - 1);
+        self.0.insert(0, (id, contents.clone()));
+        Some(contents)
+    }
+}
+
+type Session = Arc<Mutex<dyn Any + Send>>;
+
+/// The last network, log and models used, and crews' state. Native threads share one.
 pub struct Memory {
     fetch: Fetch,
     network: Mutex<NetworkCache>,
-    model: Mutex<Option<(Arc<Setup>, Arc<Prepared>)>>,
-    sessions: Mutex<hashbrown::HashMap<JobId, Box<dyn Any + Send>>>,
+    log: Mutex<Option<(NetworkKey, LogKey, Arc<Logged>)>>,
+    models: Mutex<Vec<(Arc<Setup>, Arc<Prepared>)>>,
+    sessions: Mutex<hashbrown::HashMap<SessionId, Session>>,
 }
 
 #[derive(Default)]
@@ -47,7 +90,7 @@ struct NetworkCache {
 }
 
 /// Every entry is replaced whole, so a panic elsewhere cannot leave one half written.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -61,14 +104,23 @@ impl Memory {
         Arc::new(Self {
             fetch,
             network: Mutex::default(),
-            model: Mutex::default(),
+            log: Mutex::default(),
+            models: Mutex::default(),
             sessions: Mutex::default(),
         })
     }
 
-    /// How many jobs have state here.
+    /// How many crews have state here.
     pub fn sessions(&self) -> usize {
         lock(&self.sessions).len()
+    }
+
+    /// A file's text, and its fingerprint.
+    fn read_text(&self, name: &str, locator: &str) -> Outcome<(String, String)> {
+        let bytes = (self.fetch)(locator).map_err(Problem::new)?;
+        let text = text::decode(bytes).map_err(|error| Problem::reading(name, &error))?;
+        let fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+        Ok((text, fingerprint))
     }
 
     fn load_slice(&self, key: &NetworkKey) -> Outcome<Loading> {
@@ -92,10 +144,7 @@ impl Memory {
                 let (_, mut reader, fingerprint) = match unfinished {
                     Some(unfinished) => unfinished,
                     None => {
-                        let bytes = (self.fetch)(&key.locator).map_err(Problem::new)?;
-                        let text = text::decode(bytes).map_err(unreadable)?;
-                        let fingerprint =
-                            format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+                        let (text, fingerprint) = self.read_text(&name, &key.locator)?;
                         (
                             key.clone(),
                             edge_list::Reader::new(text, file.reading).map_err(unreadable)?,
@@ -119,19 +168,22 @@ impl Memory {
 
 pub struct Worker {
     memory: Arc<Memory>,
+    shelf: Shelf<Arc<Contents>>,
     flood: Flood,
 }
 
 impl Worker {
     pub fn new(memory: Arc<Memory>) -> Self {
-        Self { memory, flood: Flood::default() }
+        Self { memory, shelf: Shelf::default(), flood: Flood::default() }
     }
 
     pub fn carry_out(&mut self, order: Order) -> Reply {
+        let parcel = order.setup.parcel.as_ref();
         order.task.run(&mut Context {
             memory: &self.memory,
-            job: order.job,
-            setup: order.setup,
+            session: order.session,
+            contents: parcel.and_then(|parcel| self.shelf.keep(parcel.id, order.contents)),
+            setup: order.setup.clone(),
             at_home: order.at_home,
             flood: &mut self.flood,
         })
@@ -141,10 +193,15 @@ impl Worker {
 /// What a task may use.
 pub struct Context<'a> {
     memory: &'a Memory,
-    job: JobId,
+    session: SessionId,
     setup: Arc<Setup>,
+    contents: Option<Arc<Contents>>,
     pub at_home: bool,
     pub flood: &'a mut Flood,
+}
+
+fn lost() -> Problem {
+    Problem::new("A worker was restarted during this job. Run it again.")
 }
 
 impl Context<'_> {
@@ -160,33 +217,70 @@ impl Context<'_> {
         }
     }
 
-    pub fn prepared(&self) -> Outcome<Arc<Prepared>> {
-        let mut cache = lock(&self.memory.model);
-        if let Some((_, prepared)) = cache.as_ref().filter(|(known, _)| *known == self.setup) {
-            return Ok(prepared.clone());
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn read_text(&self, key: &FileKey) -> Outcome<(String, String)> {
+        self.memory.read_text(&key.file.name, &key.locator)
+    }
+
+    pub fn logged(&self) -> Outcome<Arc<Logged>> {
+        let (network, key) =
+            (&self.setup.network, self.setup.log.as_ref().expect("the job has a log"));
+        let mut cache = lock(&self.memory.log);
+        if let Some((.., logged)) =
+            cache.as_ref().filter(|known| (&known.0, &known.1) == (network, key))
+        {
+            return Ok(logged.clone());
         }
-        *cache = None;
-        let name = source_name(&self.setup.network.source);
-        let (diffusion, summary) = model::apply(&self.setup.model, &self.loaded()?.network, &name)?;
-        let prepared = Arc::new(Prepared { diffusion, summary });
-        *cache = Some((self.setup.clone(), prepared.clone()));
+        let logged =
+            Arc::new(Logged::load(key, &self.loaded()?.network, |key| self.read_text(key))?);
+        *cache = Some((network.clone(), key.clone(), logged.clone()));
+        Ok(logged)
+    }
+
+    /// What is left for training after each split in turn.
+    pub fn log(&self, splits: &[Split]) -> Outcome<Arc<Log>> {
+        Ok(splits
+            .iter()
+            .fold(self.logged()?.log.clone(), |log, &split| Arc::new(log.training(split))))
+    }
+
+    pub fn fitted(&self) -> Outcome<&Fitted> {
+        self.contents.as_deref().and_then(Contents::fitted).ok_or_else(lost)
+    }
+
+    pub fn prepared(&self) -> Outcome<Arc<Prepared>> {
+        let mut cache = lock(&self.memory.models);
+        if let Some(at) = cache.iter().position(|(known, _)| *known == self.setup) {
+            cache[..=at].rotate_right(1);
+            return Ok(cache[0].1.clone());
+        }
+        let network = &self.loaded()?.network;
+        cache.retain(|(known, _)| {
+            known.network == self.setup.network && network.graph.arc_count() < ARCS_FOR_ONE_MODEL
+        });
+        cache.truncate(MODELS_KEPT - 1);
+        let (name, fitted) = (source_name(&self.setup.network.source), self.fitted().ok());
+        let (dynamics, summary) = model::apply(&self.setup.model, network, &name, fitted)?;
+        let prepared = Arc::new(Prepared { dynamics, summary });
+        cache.insert(0, (self.setup.clone(), prepared.clone()));
         Ok(prepared)
     }
 
-    /// Keeps state for this job's later tasks at home, until the job ends.
+    /// Keeps state for this crew's later tasks at home.
     pub fn start_session(&self, state: impl Any + Send) {
-        lock(&self.memory.sessions).insert(self.job, Box::new(state));
+        lock(&self.memory.sessions).insert(self.session, Arc::new(Mutex::new(state)));
     }
 
     pub fn with_session<State: Any, T>(&self, work: impl FnOnce(&mut State) -> T) -> Outcome<T> {
-        let mut sessions = lock(&self.memory.sessions);
-        let state = sessions.get_mut(&self.job).and_then(|state| state.downcast_mut());
-        let lost = || Problem::new("A worker was restarted during this job. Run it again.");
-        state.map(work).ok_or_else(lost)
+        let session = lock(&self.memory.sessions).get(&self.session).cloned().ok_or_else(lost)?;
+        lock(&session).downcast_mut().map(work).ok_or_else(lost)
     }
 }
 
-/// Frees the state of a job that has ended.
+/// Frees the state of a crew that has ended.
 #[derive(Serialize, Deserialize)]
 pub struct Release;
 
@@ -194,7 +288,7 @@ impl Work for Release {
     type Output = ();
 
     fn run(self, context: &mut Context) -> Outcome<()> {
-        lock(&context.memory.sessions).remove(&context.job);
+        lock(&context.memory.sessions).remove(&context.session);
         Ok(())
     }
 }

@@ -7,7 +7,8 @@ use crate::engine::random::{Purpose, Stream};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-fn highest(budget: &Budget, node_count: usize, score: impl Fn(Node) -> f64) -> Vec<Node> {
+/// Those of highest score.
+pub fn highest(budget: &Budget, node_count: usize, score: impl Fn(Node) -> f64) -> Vec<Node> {
     let ranking = top_by(budget.candidates(node_count), budget.free_places(), score);
     budget.fill(node_count, ranking)
 }

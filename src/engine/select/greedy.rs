@@ -20,7 +20,7 @@ pub fn gains(
     stream: Stream,
     worlds: Range<u64>,
     flood: &mut Flood,
-) -> Vec<u64> {
+) -> Vec<i64> {
     let kernel = diffusion.forward();
     let mut gains = vec![0; candidates.len()];
     for group in world_groups(worlds) {
@@ -31,7 +31,7 @@ pub fn gains(
         for (gain, &candidate) in gains.iter_mut().zip(candidates) {
             flood.activate(&[candidate]);
             flood.run(kernel);
-            *gain += (flood.visits().len() - reached) as u64;
+            *gain += (flood.visits().len() - reached) as i64;
             flood.rewind(reached);
         }
     }
@@ -41,12 +41,12 @@ pub fn gains(
 /// Candidates by their last known gain, which bounds their present one.
 pub struct GainQueue {
     /// The gain, the node, and how many seeds there were when the gain was measured.
-    heap: BinaryHeap<(u64, Reverse<Node>, Option<usize>)>,
+    heap: BinaryHeap<(i64, Reverse<Node>, Option<usize>)>,
 }
 
 impl GainQueue {
     pub fn new(candidates: Vec<Node>) -> Self {
-        let unknown = |node| (u64::MAX, Reverse(node), None);
+        let unknown = |node| (i64::MAX, Reverse(node), None);
         let heap = candidates.into_iter().map(unknown).collect();
         Self { heap }
     }
@@ -74,7 +74,7 @@ impl GainQueue {
         stale
     }
 
-    pub fn put_back(&mut self, seeds: usize, candidates: &[Node], gains: &[u64]) {
+    pub fn put_back(&mut self, seeds: usize, candidates: &[Node], gains: &[i64]) {
         let measured = |(&node, &gain)| (gain, Reverse(node), Some(seeds));
         self.heap.extend(candidates.iter().zip(gains).map(measured));
     }

@@ -2,8 +2,9 @@
 
 use super::Gathered;
 use super::plan::Plan;
-use super::values::{Role, ValueColumn};
+use super::values::{Group, Role, ValueColumn};
 use crate::engine::graph::{Graph, MAX_NODES, Node};
+use crate::engine::matrix::Matrix;
 use crate::formats::ReadError;
 use crate::formats::interner::{Interner, whole_number};
 use crate::formats::network::{ArcValues, Direction, Network};
@@ -12,7 +13,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network, ReadError> {
-    let Gathered { mut names, mut pairs, mutual, column } = gathered;
+    let Gathered { mut names, mut pairs, mutual, column, groups } = gathered;
     let mut notes = std::mem::take(&mut plan.notes);
     let first_row =
         pairs.first().map(|&(a, b)| [a, b].map(|node| names.labels().get(node).to_owned()));
@@ -44,7 +45,14 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
     if listed > graph.arc_count() {
         notes.push(format!("Merged {}.", counted(listed - graph.arc_count(), "repeated arc")));
     }
-    let values = match column.filter(|column| column.any_given) {
+    let arrange = |by_row: &[f64]| {
+        per_arc(&graph, &pairs, mirrored.clone(), by_row).map_err(|rows| {
+            let (source, target) = pairs[rows[1]];
+            let arc = format!("{} → {}", quoted(labels.get(source)), quoted(labels.get(target)));
+            conflict(text, &plan, &arc, rows, by_row)
+        })
+    };
+    let mut values = match column.filter(|column| column.any_given) {
         None => ArcValues::None,
         Some(column)
             if column.all_whole && matches!(column.plan.role, Role::Weight | Role::Dictionary) =>
@@ -52,26 +60,57 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
             ArcValues::Counts { column: column.plan.name }
         }
         Some(ValueColumn { fault: Some(fault), .. }) => ArcValues::Unusable(fault),
-        Some(column) => match per_arc(&graph, &pairs, mirrored, &column.values) {
+        Some(column) => match arrange(&column.values) {
             Ok(values) => ArcValues::Probabilities { column: column.plan.name, values },
-            Err(rows) => {
-                let (source, target) = pairs[rows[1]];
-                let arc =
-                    format!("{} → {}", quoted(labels.get(source)), quoted(labels.get(target)));
-                ArcValues::Unusable(conflict(text, &plan, &arc, rows, &column.values))
-            }
+            Err(conflict) => ArcValues::Unusable(conflict),
         },
     };
+    let (mut topics, mut bounds, mut counts) = (None, None, None);
+    for (group, columns) in
+        groups.iter().filter(|(_, all)| all.iter().all(|one| one.fault.is_none()))
+    {
+        let arranged = columns.iter().map(|column| arrange(&column.values));
+        let table = match arranged.collect::<Result<Vec<_>, _>>() {
+            Err(_) if *group == Group::Unnamed => continue,
+            arranged => Matrix::from_columns(&arranged?),
+        };
+        if !matches!(values, ArcValues::Probabilities { .. } | ArcValues::Unusable(_)) {
+            values = point_estimates(*group, &table);
+        }
+        *match group {
+            Group::Topics | Group::Unnamed => &mut topics,
+            Group::Bounds => &mut bounds,
+            Group::Counts => &mut counts,
+        } = Some(table);
+    }
     Ok(Network {
         graph: Arc::new(graph),
         labels,
         values,
+        topics,
+        bounds,
+        counts,
         direction: plan.direction,
         first_row,
         groups: None,
         positions: None,
         notes,
     })
+}
+
+/// One probability for each arc, from a group of columns.
+fn point_estimates(group: Group, table: &Matrix) -> ArcValues {
+    let mean = |row: &[f64]| row.iter().sum::<f64>() / row.len() as f64;
+    let (column, estimate): (_, fn(&[f64]) -> f64) = match group {
+        Group::Unnamed => return ArcValues::None,
+        Group::Topics => ("the mean of its topic columns", mean),
+        Group::Bounds => ("midway between lower and upper", mean),
+        Group::Counts => ("successes over trials, or 0 with none", |row| row[0] / row[1].max(1.0)),
+    };
+    ArcValues::Probabilities {
+        column: column.to_owned(),
+        values: table.rows().map(estimate).collect(),
+    }
 }
 
 /// Adds the nodes that a count declares and no arc names, if the ids say which those are.
@@ -138,7 +177,7 @@ fn conflict(
         if offsets.len() > second { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     let what = format!(
-        "the arc {arc} has probability {} here and {} on line {}",
+        "the arc {arc} has {} here and {} on line {}",
         by_row[second],
         by_row[first],
         line_number(text, offsets[first])

@@ -10,10 +10,11 @@ use super::network::{Network, Reading};
 use super::rows::Row;
 use super::text::{counted, quoted};
 use crate::engine::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
+use crate::engine::matrix::Matrix;
 use plan::Plan;
 use std::fmt::Write;
 use std::ops::ControlFlow;
-use values::ValueColumn;
+use values::{Group, ValueColumn};
 
 /// Reads a whole edge list.
 ///
@@ -28,12 +29,20 @@ pub fn read(text: &str, reading: Reading) -> Result<Network, ReadError> {
     reader.finish()
 }
 
-/// One arc a row. The comment keeps nodes with no arcs, and other tools skip it.
-pub fn write(graph: &Graph, title: &str) -> String {
+/// One arc a row, with any probabilities by topic. The comment keeps nodes with no arcs, and other
+/// tools skip it.
+pub fn write(graph: &Graph, by_topic: &Matrix, title: &str) -> String {
     let (nodes, arcs) = (graph.node_count(), graph.arc_count());
     let mut text = format!("# {title}\n# Nodes: {nodes} Edges: {arcs}\n");
-    for (source, target) in graph.arcs() {
-        writeln!(text, "{source} {target}").expect("writing to a string cannot fail");
+    if by_topic.width() > 0 {
+        text += "# source target";
+        text.extend((1..=by_topic.width()).map(|topic| format!(" p{topic}")));
+        text.push('\n');
+    }
+    for (arc, (source, target)) in graph.arcs().enumerate() {
+        write!(text, "{source} {target}").expect("writing to a string cannot fail");
+        text.extend(by_topic.row(arc).iter().map(|p| format!(" {p}")));
+        text.push('\n');
     }
     text
 }
@@ -53,6 +62,7 @@ struct Gathered {
     /// Per row, where a column says whether the row is undirected.
     mutual: Vec<bool>,
     column: Option<ValueColumn>,
+    groups: Vec<(Group, Vec<ValueColumn>)>,
 }
 
 impl Reader {
@@ -63,6 +73,11 @@ impl Reader {
             pairs: Vec::new(),
             mutual: Vec::new(),
             column: plan.value.clone().map(ValueColumn::new),
+            groups: (plan.groups.iter())
+                .map(|(group, plans)| {
+                    (*group, plans.iter().cloned().map(ValueColumn::new).collect())
+                })
+                .collect(),
         };
         Ok(Self { position: plan.start, text, plan, gathered })
     }
@@ -118,7 +133,7 @@ impl Gathered {
         if let Some(column) = &mut self.column {
             column.add(row, text);
         }
-        Ok(())
+        self.groups.iter_mut().try_for_each(|(group, columns)| group.add(columns, row, text))
     }
 
     fn intern(&mut self, name: &str, prefix: &str) -> Node {

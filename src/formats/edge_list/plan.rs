@@ -1,16 +1,14 @@
 //! Works out from the top of a file what its columns are, and where its arcs start.
 
-use super::values::{Role, ValuePlan};
+use super::values::{Group, Role, ValuePlan};
+use crate::engine::topics::MAX_TOPICS;
 use crate::formats::ReadError;
 use crate::formats::interner::whole_number;
 use crate::formats::network::{Direction, Reading};
 use crate::formats::rows::{Separator, is_comment};
+use crate::formats::table::{self, Sampled, TITLE_ROWS, column_named};
 use crate::formats::text::{counted, lines, number, quoted};
 use std::ops::ControlFlow;
-
-const SAMPLE_ROWS: usize = 200;
-/// How far down a header may stand, below a title.
-const TITLE_ROWS: usize = 10;
 
 /// Names of the two node columns, and what a row then means.
 const NODE_HEADERS: [(&[&str], &[&str], Direction); 2] = [
@@ -61,13 +59,9 @@ pub struct Plan {
     /// A column that calls each row directed or undirected.
     pub kind: Option<usize>,
     pub value: Option<ValuePlan>,
+    pub groups: Vec<(Group, Vec<ValuePlan>)>,
     pub declared_nodes: Option<u64>,
     pub notes: Vec<String>,
-}
-
-struct Sampled {
-    offset: usize,
-    fields: Vec<String>,
 }
 
 impl Plan {
@@ -78,16 +72,7 @@ impl Plan {
         let preamble: Vec<(usize, &str)> = preamble.collect();
         let body = preamble.last().map_or(0, |(offset, line)| offset + line.len());
         let separator = Separator::detect(text);
-        let mut sample = Vec::new();
-        let _ = separator.for_each_row(text, body, |row| {
-            let fields = row.fields.iter().map(|&field| field.to_owned()).collect();
-            sample.push(Sampled { offset: row.offset, fields });
-            if sample.len() < SAMPLE_ROWS {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        });
+        let sample = table::sample(text, separator, body);
         let mut plan = Self {
             separator,
             start: body,
@@ -97,6 +82,7 @@ impl Plan {
             direction: Direction::Influences,
             kind: None,
             value: None,
+            groups: Vec::new(),
             declared_nodes: None,
             notes: vec![format!("Fields are separated by {}.", separator.name())],
         };
@@ -118,7 +104,14 @@ impl Plan {
             commented.filter(|names| names.len() == plan.width && node_columns(names).is_some());
         match header.or(commented) {
             Some(names) => plan.name_columns(&names),
-            None => plan.value = ValuePlan::unnamed(plan.width, first.fields.get(2)),
+            None => {
+                plan.value = ValuePlan::unnamed(plan.width, first.fields.get(2));
+                let column =
+                    |column| ValuePlan { column, role: Role::Probability, name: String::new() };
+                if (4..=2 + MAX_TOPICS).contains(&plan.width) {
+                    plan.groups.push((Group::Unnamed, (2..plan.width).map(column).collect()));
+                }
+            }
         }
         comments.for_each(|comment| plan.heed(&comment.to_lowercase()));
         if let Some(direction) = reading.direction {
@@ -213,21 +206,32 @@ impl Plan {
         let probability =
             column_named(names, &PROBABILITY_HEADERS).map(|at| (at, Role::Probability));
         let weight = column_named(names, &["weight"]).map(|at| (at, Role::Weight));
-        self.value = probability.or(weight).map(|(column, role)| ValuePlan {
+        let plan = |(column, role): (usize, Role)| ValuePlan {
             column,
             role,
             name: format!("column {}", quoted(&names[column])),
-        });
-        let used = [
-            Some(self.nodes[0]),
-            Some(self.nodes[1]),
-            self.kind,
-            self.value.as_ref().map(|v| v.column),
-        ];
-        let unused = (0..names.len()).filter(|&column| !used.contains(&Some(column)));
+        };
+        self.value = probability.or(weight).map(plan);
+        let topic = |number| column_named(names, &[&format!("p{number}")]);
+        let pair = |first: &[&str], second: &[&str]| {
+            column_named(names, first).zip(column_named(names, second)).map(|(a, b)| vec![a, b])
+        };
+        for (group, role, columns) in [
+            (Group::Topics, Role::Probability, Some((1..=MAX_TOPICS).map_while(topic).collect())),
+            (Group::Bounds, Role::Probability, pair(&["lower", "low"], &["upper", "high"])),
+            (Group::Counts, Role::Count, pair(&["successes"], &["trials"])),
+        ] {
+            let plans: Vec<_> =
+                columns.into_iter().flatten().map(|column| plan((column, role))).collect();
+            self.groups.extend((!plans.is_empty()).then_some((group, plans)));
+        }
+        let values = self.value.iter().chain(self.groups.iter().flat_map(|(_, plans)| plans));
+        let used: Vec<usize> =
+            values.map(|plan| plan.column).chain(self.nodes).chain(self.kind).collect();
+        let unused = (0..names.len()).filter(|column| !used.contains(column));
         let unused: Vec<String> = unused.map(|column| quoted(&names[column])).collect();
         if !unused.is_empty() {
-            let hint = if self.value.is_none() {
+            let hint = if self.value.is_none() && self.groups.is_empty() {
                 " A column of probabilities must be named p."
             } else {
                 ""
@@ -298,13 +302,6 @@ fn usual_width(rows: &[Sampled]) -> usize {
         .unwrap_or(2)
 }
 
-fn column_named(names: &[String], known: &[&str]) -> Option<usize> {
-    names.iter().position(|name| {
-        let name: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        known.contains(&name.strip_suffix("id").unwrap_or(&name))
-    })
-}
-
 fn node_columns(names: &[String]) -> Option<([usize; 2], Direction)> {
     NODE_HEADERS.iter().find_map(|&(first, second, direction)| {
         Some(([column_named(names, first)?, column_named(names, second)?], direction))
@@ -324,8 +321,9 @@ fn stands_out(sample: &[Sampled]) -> bool {
     let names = &first.fields;
     let is_word = |name: &String| name.parse::<f64>().is_err() && number(name).is_none();
     let reappears = |name: &String| rest.iter().any(|row| row.fields.contains(name));
-    let names_values =
-        column_named(names, &PROBABILITY_HEADERS).or(column_named(names, &["weight"])) > Some(1);
+    let names_values = [&PROBABILITY_HEADERS[..], &["weight", "p1", "lower", "successes"]]
+        .iter()
+        .any(|known| column_named(names, known) > Some(1));
     names.len() >= 2
         && names.iter().all(is_word)
         && (names_values || (numeric(0) && numeric(1) && !names.iter().any(reappears)))

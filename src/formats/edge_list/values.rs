@@ -1,4 +1,4 @@
-//! The column that may hold probabilities.
+//! The columns that hold numbers for each arc.
 
 use crate::formats::ReadError;
 use crate::formats::rows::Row;
@@ -13,6 +13,42 @@ pub enum Role {
     Dictionary,
     /// One of several columns with no header to tell them apart.
     Ambiguous,
+    /// Of successes or trials.
+    Count,
+}
+
+/// Columns that mean something together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Topics,
+    /// With no header. They are topics if the user asks for those, and all are probabilities.
+    Unnamed,
+    Bounds,
+    Counts,
+}
+
+impl Group {
+    /// Takes in a row. Unlike a lone column's, a group's faults refuse the file.
+    pub fn add(self, columns: &mut [ValueColumn], row: Row, text: &str) -> Result<(), ReadError> {
+        for column in &mut *columns {
+            column.add(row, text);
+            if let Some(fault) = column.fault.as_ref().filter(|_| self != Self::Unnamed) {
+                return Err(fault.clone());
+            }
+        }
+        let ([low, high], Self::Bounds | Self::Counts) = (columns, self) else { return Ok(()) };
+        match [low, high].map(|column| column.values[column.values.len() - 1]) {
+            [low, high] if low <= high => Ok(()),
+            [low, high] if self == Self::Bounds => Err(ReadError::new(
+                format!("the lower end, {low}, is above the upper, {high}"),
+                "Swap or correct them.",
+            )),
+            [won, tried] => Err(ReadError::new(
+                format!("there are {won} successes in only {tried} trials"),
+                "Count the successes among the trials.",
+            )),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,10 +111,13 @@ impl ValueColumn {
         if self.fault.is_some() {
             return;
         }
+        let fits = |value: f64| match self.plan.role {
+            Role::Ambiguous => false,
+            Role::Count => (0.0..1e15).contains(&value) && value.fract() == 0.0,
+            _ => (0.0..=1.0).contains(&value),
+        };
         match value {
-            Some(p) if (0.0..=1.0).contains(&p) && self.plan.role != Role::Ambiguous => {
-                self.values.push(p)
-            }
+            Some(value) if fits(value) => self.values.push(value),
             _ => self.fault = Some(self.describe_fault(row, field).at(text, row.offset)),
         }
     }
@@ -90,7 +129,15 @@ impl ValueColumn {
                 "there are {} columns, and no header says which holds the probability",
                 row.fields.len()
             );
-            ReadError::new(what, "Add a header that names them source, target and p.")
+            ReadError::new(
+                what,
+                "Add a header that names them source, target and p, or p1, p2 and so on for topics.",
+            )
+        } else if self.plan.role == Role::Count {
+            ReadError::new(
+                format!("{} in {name} is not a count", quoted(field)),
+                "Write a whole number such as 12.",
+            )
         } else if field.is_empty() {
             ReadError::new(
                 format!("this arc has no probability in {name}"),

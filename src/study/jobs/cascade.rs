@@ -3,7 +3,7 @@
 use super::picture::{dots, thinned};
 use crate::engine::graph::Node;
 use crate::engine::random::{Purpose, Stream};
-use crate::engine::trace::{Attempt, Trace};
+use crate::engine::trace::{Attempt, NOBODY, Trace};
 use crate::study::problem::Outcome;
 use crate::study::task::Work;
 use crate::study::worker::Context;
@@ -11,8 +11,6 @@ use serde::{Deserialize, Serialize};
 
 /// More failed tries than this in one step would only hide the picture.
 const MAX_DRAWN_FAILURES: usize = 2_000;
-/// Stands for a source that is not in the picture.
-pub const UNDRAWN: Node = Node::MAX;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Play {
@@ -34,14 +32,16 @@ impl Work for Play {
     type Output = Cascade;
 
     fn run(self, context: &mut Context) -> Outcome<Cascade> {
-        let world = Stream::new(self.rng_seed, Purpose::Trace).world(self.cascade.into());
-        let mut trace = Trace::new(&context.prepared()?.diffusion, &self.seeds, world);
+        let stream = Stream::new(self.rng_seed, Purpose::Trace);
+        let mut trace =
+            context.prepared()?.dynamics.trace(&self.seeds, stream, self.cascade.into());
         let failures = std::iter::once(0).chain(trace.steps.iter().map(|step| step.failures.len()));
         let totals = trace.sizes().into_iter().zip(failures).collect();
         if self.for_picture {
             let (_, dot_of) = dots(&*context.loaded()?);
             let redraw = |attempt: &Attempt| {
-                let source = dot_of[attempt.source as usize].unwrap_or(UNDRAWN);
+                let source =
+                    dot_of.get(attempt.source as usize).copied().flatten().unwrap_or(NOBODY);
                 Some(Attempt { source, target: dot_of[attempt.target as usize]?, ..*attempt })
             };
             trace.seeds = trace.seeds.iter().filter_map(|&seed| dot_of[seed as usize]).collect();

@@ -1,6 +1,6 @@
 //! Scores several methods' seeds in the same worlds.
 
-use crate::engine::curve::{Curves, SeedSets, score};
+use crate::engine::curve::{Curves, SeedSets};
 use crate::engine::random::Stream;
 use crate::study::crew::{Crew, Metered, Pace};
 use crate::study::problem::Outcome;
@@ -52,8 +52,11 @@ impl Work for Score {
     type Output = Metered<Curves>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let diffusion = &context.prepared()?.diffusion;
-        let curves = score(diffusion, &self.methods, self.stream, self.worlds, context.flood);
-        Ok((curves, context.flood.take_work()))
+        Ok(context.prepared()?.dynamics.score(
+            &self.methods,
+            self.stream,
+            self.worlds,
+            context.flood,
+        ))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::graph::Node;
 use crate::engine::random::{Purpose, Stream};
-use crate::engine::select::greedy::{GainQueue, gains};
+use crate::engine::select::greedy::GainQueue;
 use crate::engine::statistics::add_each;
 use crate::study::crew::{Crew, Metered, Pace};
 use crate::study::problem::Outcome;
@@ -49,7 +49,7 @@ pub async fn greedy(
             };
             let pace = &mut Pace::new((candidates.len() + 1).isqrt() * size.worst_cascade());
             let worlds = 0..request.greedy_runs.into();
-            crew.share_out(worlds, pace, task, |gains: Vec<u64>, _| add_each(&mut totals, &gains))
+            crew.share_out(worlds, pace, task, |gains: Vec<i64>, _| add_each(&mut totals, &gains))
                 .await?;
             queue.put_back(seeds.len(), &candidates, &totals);
             measured += candidates.len();
@@ -74,18 +74,10 @@ pub struct Measure {
 }
 
 impl Work for Measure {
-    type Output = Metered<Vec<u64>>;
+    type Output = Metered<Vec<i64>>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let diffusion = &context.prepared()?.diffusion;
-        let gains = gains(
-            diffusion,
-            &self.seeds,
-            &self.candidates,
-            self.stream,
-            self.worlds,
-            context.flood,
-        );
-        Ok((gains, context.flood.take_work()))
+        let Self { seeds, candidates, stream, worlds } = self;
+        Ok(context.prepared()?.dynamics.gains(&seeds, &candidates, stream, worlds, context.flood))
     }
 }

@@ -1,5 +1,6 @@
 //! Runs the baselines in a worker.
 
+use crate::engine::dynamics::Dynamics;
 use crate::engine::graph::Node;
 use crate::engine::select::Budget;
 use crate::engine::select::baselines::{self, PageRank};
@@ -16,6 +17,7 @@ pub enum Heuristic {
     Degree,
     DegreeDiscount,
     DirectReach,
+    Authorities,
     Random { rng_seed: u64 },
 }
 
@@ -26,14 +28,20 @@ impl Work for Rank {
     type Output = Vec<Node>;
 
     fn run(self, context: &mut Context) -> Outcome<Vec<Node>> {
-        let Self(heuristic, budget) = self;
-        let diffusion = &context.prepared()?.diffusion;
-        Ok(match heuristic {
-            Heuristic::Degree => baselines::degree(diffusion.graph(), &budget),
-            Heuristic::DegreeDiscount => baselines::degree_discount(diffusion, &budget),
-            Heuristic::DirectReach => baselines::direct_reach(diffusion, &budget),
-            Heuristic::Random { rng_seed } => {
-                baselines::random(diffusion.graph(), &budget, rng_seed)
+        let (Self(heuristic, budget), prepared) = (self, context.prepared()?);
+        let graph = prepared.dynamics.graph();
+        Ok(match (heuristic, &prepared.dynamics, &prepared.summary.item) {
+            (Heuristic::Degree, ..) => baselines::degree(graph, &budget),
+            (Heuristic::Random { rng_seed }, ..) => baselines::random(graph, &budget, rng_seed),
+            (Heuristic::DegreeDiscount, ..) => {
+                baselines::degree_discount(prepared.diffusion()?, &budget)
+            }
+            (Heuristic::Authorities, Dynamics::Air(process), Some(item)) => {
+                let authority = process.air().authority.times(&item.mix);
+                baselines::highest(&budget, authority.len(), |node| authority[node as usize])
+            }
+            (Heuristic::DirectReach | Heuristic::Authorities, ..) => {
+                baselines::direct_reach(prepared.diffusion()?, &budget)
             }
         })
     }
@@ -60,7 +68,8 @@ impl Work for Iterate {
     type Output = Option<Vec<Node>>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let diffusion = &context.prepared()?.diffusion;
+        let prepared = context.prepared()?;
+        let diffusion = prepared.diffusion()?;
         if self.first {
             context.start_session(PageRank::new(diffusion));
         }

@@ -2,10 +2,16 @@
 
 pub mod cascade;
 pub mod compare;
+pub mod evaluate;
+pub mod findings;
+pub mod fit;
 pub mod greedy;
 pub mod heuristics;
+pub mod learn;
+pub mod log;
 pub mod open;
 pub mod optimum;
+pub mod parameters;
 pub mod picture;
 pub mod reverse;
 pub mod select;

@@ -1,5 +1,9 @@
-//! Loads a network into every worker, and checks the model against it.
+//! Loads what a scenario needs into the workers, and checks the model against it.
 
+use super::fit::LearnRequest;
+use super::learn::learn_model;
+use super::log::{DescribeLog, LogOverview};
+use super::parameters::Obtain;
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
 use crate::formats::network::{ArcValues, Direction};
@@ -7,9 +11,13 @@ use crate::study::crew::Crew;
 use crate::study::model::ModelSummary;
 use crate::study::problem::Outcome;
 use crate::study::request::Size;
+use crate::study::scenario::Role;
+use crate::study::setup::{Contents, FitKey, Fitted, Parcel, Setup, Sources};
 use crate::study::task::Work;
 use crate::study::worker::{Context, Loading};
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use std::sync::Arc;
 
 /// What the coordinating thread knows of a network. The arcs stay with the workers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +27,7 @@ pub struct Overview {
     pub direction: Direction,
     pub first_row: Option<[String; 2]>,
     pub has_probabilities: bool,
+    pub has_topics: bool,
     /// A node with the most out-arcs, and how many it has.
     pub hub: (Node, usize),
     pub fingerprint: Option<String>,
@@ -31,18 +40,75 @@ impl Overview {
     }
 }
 
-pub async fn load(crew: &Crew) -> Outcome<Overview> {
+/// A scenario's sources, loaded.
+#[derive(Clone)]
+pub struct Ready {
+    pub setup: Arc<Setup>,
+    pub overview: Rc<Overview>,
+    pub log: Option<Rc<LogOverview>>,
+    /// There is none while a model is being learned or tested.
+    pub model: Option<ModelSummary>,
+}
+
+/// What need not be loaded again.
+#[derive(Default)]
+pub struct Known {
+    pub overview: Option<Rc<Overview>>,
+    pub log: Option<Rc<LogOverview>>,
+    pub parcel: Option<Parcel>,
+}
+
+impl Ready {
+    pub fn fitted(&self) -> Option<&Fitted> {
+        self.setup.parcel.as_ref()?.fitted()
+    }
+
+    pub fn fingerprints(&self) -> Vec<(Role, String)> {
+        let [log, tags] = self.log.as_ref().map(|log| log.fingerprints.clone()).unwrap_or_default();
+        let model = self.fitted().and_then(|fitted| fitted.fingerprint.clone());
+        let all = Role::ALL.into_iter().zip([self.overview.fingerprint.clone(), log, tags, model]);
+        all.filter_map(|(role, fingerprint)| Some((role, fingerprint?))).collect()
+    }
+}
+
+/// The crew has the setup of `sources`.
+pub async fn open(crew: &Crew, sources: Sources, known: Known) -> Outcome<Ready> {
+    let overview = match known.overview {
+        Some(overview) => overview,
+        None => Rc::new(load(crew).await?),
+    };
+    let mut log = known.log;
+    if log.is_none() && sources.log.is_some() {
+        crew.report("Reading the log", 0.0);
+        log = Some(Rc::new(crew.everywhere(DescribeLog).await?.swap_remove(0)));
+    }
+    let parcel = match (known.parcel, &sources.fit, &log) {
+        (None, Some(FitKey::Learned(_, learning)), Some(log)) => {
+            let request =
+                LearnRequest { learning: *learning, log: log.clone(), splits: Vec::new() };
+            learn_model(crew, &request, |_| {}).await?.kept.map(|kept| kept.parcel)
+        }
+        (None, Some(key), _) => {
+            Some(Parcel::new(Contents::Fitted(crew.anywhere(Obtain(key.clone())).await?)))
+        }
+        (known, ..) => known,
+    };
+    let (setup, mut model) = (sources.setup(parcel), None);
+    if sources.model.is_some() {
+        crew.report("Setting the probabilities", 1.0);
+        let crew = crew.with(|own| own.clone_from(&setup));
+        model = Some(crew.everywhere(ApplyModel).await?.swap_remove(0));
+    }
+    Ok(Ready { setup, overview, log, model })
+}
+
+async fn load(crew: &Crew) -> Outcome<Overview> {
     let mut share = 0.0;
     while share < 1.0 {
         crew.report("Loading the network", share);
         share = crew.everywhere(Load).await?.into_iter().fold(1.0, f64::min);
     }
     crew.anywhere(Describe).await
-}
-
-pub async fn apply_model(crew: &Crew) -> Outcome<ModelSummary> {
-    crew.report("Setting the probabilities", 1.0);
-    Ok(crew.everywhere(ApplyModel).await?.swap_remove(0))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,6 +142,7 @@ impl Work for Describe {
             direction: network.direction,
             first_row: network.first_row.clone(),
             has_probabilities: matches!(network.values, ArcValues::Probabilities { .. }),
+            has_topics: network.topics.is_some(),
             hub: degrees.max_by_key(|&(_, degree)| degree).unwrap_or_default(),
             fingerprint: loaded.fingerprint.clone(),
             notes: network.notes.clone(),

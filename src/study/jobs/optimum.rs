@@ -57,7 +57,8 @@ impl Work for Enumerate {
     type Output = Metered<Option<Best>>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let diffusion = &context.prepared()?.diffusion;
+        let prepared = context.prepared()?;
+        let diffusion = prepared.diffusion()?;
         let candidates = self.budget.candidates(diffusion.graph().node_count());
         search(diffusion, &self.budget.forced, &candidates, self.size, self.numbers).map_err(|_| {
             Problem::new(format!(

@@ -213,7 +213,8 @@ impl Work for Draw {
     type Output = Metered<Option<Sets>>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let diffusion = &context.prepared()?.diffusion;
+        let prepared = context.prepared()?;
+        let diffusion = prepared.diffusion()?;
         let sets =
             sample(diffusion, self.stream, self.numbers, &self.stops, self.for_pool, context.flood);
         let work = context.flood.take_work();
@@ -246,7 +247,8 @@ impl Work for Choose {
     type Output = Cover;
 
     fn run(self, context: &mut Context) -> Outcome<Cover> {
-        let diffusion = &context.prepared()?.diffusion;
+        let prepared = context.prepared()?;
+        let diffusion = prepared.diffusion()?;
         context
             .with_session(|pool: &mut Pool| pool.cover(diffusion, &self.budget, self.rival_places))
     }

@@ -3,19 +3,22 @@
 use super::compare::Comparison;
 use super::greedy::greedy;
 use super::heuristics::{Heuristic, Rank, page_rank};
+use super::open::ApplyModel;
 use super::optimum::optimum;
 use super::reverse::reverse_sampling;
 use super::spread::Solve;
 use crate::engine::curve::{Curves, SeedSets};
 use crate::engine::graph::Node;
+use crate::engine::matrix::leader;
 use crate::engine::random::{Purpose, Stream};
 use crate::engine::select::certificate::Certificate;
-use crate::engine::statistics::Estimate;
+use crate::engine::statistics::{Estimate, Lift};
+use crate::engine::topics::ModelKind;
 use crate::formats::text::counted;
 use crate::study::crew::Crew;
 use crate::study::problem::Outcome;
 use crate::study::request::SelectRequest;
-use crate::study::scenario::Method;
+use crate::study::scenario::{Item, Method};
 use crate::study::scheduler::Partials;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +40,8 @@ pub struct Entry {
     pub spreads: Vec<Estimate>,
     /// The same, less the first entry's in the same worlds.
     pub differences: Vec<Estimate>,
+    /// Under AIR, by number of seeds.
+    pub lifts: Vec<Lift<Estimate>>,
     pub exact: Option<f64>,
 }
 
@@ -45,6 +50,8 @@ pub struct Selected {
     /// In the order asked for.
     pub entries: Vec<Entry>,
     pub runs: u64,
+    /// The first method on a popular item, and then on a niche one.
+    pub by_appeal: Vec<Entry>,
 }
 
 /// `known` holds choices that an earlier job made for the same [`SelectRequest::choice`].
@@ -65,7 +72,11 @@ pub async fn select(
                 // What is there already need not wait for a slow method.
                 if method.is_slow() && selected.entries.iter().any(|entry| entry.spreads.is_empty())
                 {
-                    selected.score(crew, &request, partials).await?;
+                    selected
+                        .score(crew, &request, |selected, curves| {
+                            partials.offer(|| selected.clone().scored(curves))
+                        })
+                        .await?;
                     partials.show(selected.clone());
                 }
                 let so_far = |choice| partials.offer(|| selected.clone().with(choice));
@@ -75,10 +86,25 @@ pub async fn select(
         selected = selected.with(choice);
         partials.offer(|| selected.clone());
     }
-    selected.score(crew, &request, partials).await?;
+    selected
+        .score(crew, &request, |selected, curves| {
+            partials.offer(|| selected.clone().scored(curves))
+        })
+        .await?;
     for entry in &mut selected.entries {
         let exact = crew.anywhere(Solve::new(entry.choice.sets.largest().to_vec(), false)).await?;
         entry.exact = exact.map(|exact| exact.spread());
+    }
+    if request.popular_and_niche {
+        partials.show(selected.clone());
+        let mix = crew.anywhere(ApplyModel).await?.item.map(|item| item.mix).unwrap_or_default();
+        for item in [Item::Popular, Item::Niche(leader(&mix) as u32)] {
+            let crew = &crew.with(|setup| setup.model.item = item);
+            let mut alone =
+                Selected::default().with(choose(crew, &request, request.methods[0], |_| {}).await?);
+            alone.score(crew, &request, |_, _| {}).await?;
+            selected.by_appeal.extend(alone.entries);
+        }
     }
     Ok(selected)
 }
@@ -100,14 +126,24 @@ async fn choose(
         complete: true,
     };
     let listed = |seeds: Vec<Node>| choice(SeedSets::Nested(seeds), String::new());
+    // Under AIR, what needs probabilities on the arcs takes those of IC.
+    let needs_arcs = matches!(method, Method::DegreeDiscount | Method::Pagerank)
+        && request.kind == ModelKind::Air;
+    let crew = &match needs_arcs || method == Method::TopicBlind {
+        true => crew.with(|setup| setup.model = setup.model.blind()),
+        false => crew.clone(),
+    };
     let rank = |heuristic| crew.anywhere(Rank(heuristic, budget.clone()));
     Ok(match method {
-        Method::Rr if budget.free_places() == 0 => listed(budget.forced.clone()),
-        Method::Rr => {
+        Method::Rr | Method::TopicBlind if budget.free_places() == 0 => {
+            listed(budget.forced.clone())
+        }
+        Method::Rr | Method::TopicBlind => {
             let chosen = reverse_sampling(crew, &request.choice).await?;
             let effort = counted(chosen.sets as usize, "reverse-reachable set");
             Choice {
-                certificate: Some(chosen.certificate),
+                // A certificate for another model says nothing about this item.
+                certificate: (method == Method::Rr).then_some(chosen.certificate),
                 ..choice(SeedSets::Nested(chosen.seeds), effort)
             }
         }
@@ -123,6 +159,7 @@ async fn choose(
             let (sets, tried) = optimum(crew, &request.choice).await?;
             choice(SeedSets::Separate(sets), counted(tried, "exact spread"))
         }
+        Method::Authorities => listed(rank(Heuristic::Authorities).await?),
         Method::Degree => listed(rank(Heuristic::Degree).await?),
         Method::DegreeDiscount => listed(rank(Heuristic::DegreeDiscount).await?),
         Method::Random => {
@@ -146,6 +183,7 @@ impl Selected {
             choice,
             spreads: Vec::new(),
             differences: Vec::new(),
+            lifts: Vec::new(),
             exact: None,
         });
         self
@@ -155,7 +193,7 @@ impl Selected {
         &mut self,
         crew: &Crew,
         request: &SelectRequest,
-        partials: &mut Partials<Self>,
+        mut on_curves: impl FnMut(&Self, &Curves),
     ) -> Outcome<()> {
         let sets = self.entries.iter().map(|entry| entry.choice.sets.clone()).collect();
         let stream = Stream::new(request.choice.rng_seed, Purpose::Score);
@@ -163,7 +201,7 @@ impl Selected {
         let on_progress = |curves: &Curves| {
             crew.report("Scoring on fresh runs", curves.runs() as f64 / f64::from(request.runs));
             if curves.runs() >= 2 {
-                partials.offer(|| self.clone().scored(curves));
+                on_curves(self, curves);
             }
         };
         comparison.extend(crew, request.runs.into(), on_progress).await?;
@@ -175,6 +213,7 @@ impl Selected {
         self.runs = curves.runs();
         for (index, entry) in self.entries.iter_mut().enumerate() {
             (entry.spreads, entry.differences) = (curves.spreads(index), curves.differences(index));
+            entry.lifts = curves.lifts(index);
         }
         self
     }
@@ -190,7 +229,20 @@ impl Entry {
         let SeedSets::Nested(_) = self.choice.sets else {
             return Vec::new();
         };
-        let before = std::iter::once(0.0).chain(self.spreads.iter().map(|spread| spread.mean));
-        self.spreads.iter().zip(before).map(|(spread, before)| spread.mean - before).collect()
+        let effects = self.effects();
+        let before = std::iter::once(0.0).chain(effects.iter().map(|effect| effect.mean));
+        effects.iter().zip(before).map(|(effect, before)| effect.mean - before).collect()
+    }
+
+    pub fn effect_name(&self) -> &'static str {
+        if self.lifts.is_empty() { "Spread" } else { "Lift" }
+    }
+
+    /// What the seeds bring about, by their number: the lift under AIR, and otherwise the spread.
+    pub fn effects(&self) -> Vec<Estimate> {
+        match self.lifts.is_empty() {
+            true => self.spreads.clone(),
+            false => self.lifts.iter().map(|point| point.lift).collect(),
+        }
     }
 }

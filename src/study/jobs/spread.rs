@@ -4,7 +4,7 @@ use crate::engine::exact::{self, Exact};
 use crate::engine::graph::Node;
 use crate::engine::random::{Purpose, Stream};
 use crate::engine::select::{Budget, top_by};
-use crate::engine::simulate::{Batch, Tally, simulate};
+use crate::engine::simulate::{Batch, Tally};
 use crate::engine::statistics::Estimate;
 use crate::study::crew::{Crew, Metered, Pace};
 use crate::study::problem::{Outcome, Problem};
@@ -118,9 +118,12 @@ impl Work for Simulate {
     type Output = Metered<Batch>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let diffusion = &context.prepared()?.diffusion;
-        let batch = simulate(diffusion, &self.seeds, self.stream, self.worlds, context.flood);
-        Ok((batch, context.flood.take_work()))
+        Ok(context.prepared()?.dynamics.simulate(
+            &self.seeds,
+            self.stream,
+            self.worlds,
+            context.flood,
+        ))
     }
 }
 
@@ -141,6 +144,7 @@ impl Work for Solve {
     type Output = Option<Exact>;
 
     fn run(self, context: &mut Context) -> Outcome<Option<Exact>> {
-        Ok(Exact::solve(&context.prepared()?.diffusion, &self.seeds, self.max_work).ok())
+        let solve = |diffusion| Exact::solve(diffusion, &self.seeds, self.max_work).ok();
+        Ok(context.prepared()?.diffusion().ok().and_then(solve))
     }
 }

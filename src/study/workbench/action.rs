@@ -1,13 +1,13 @@
 //! All that a user can do, and the one function that applies it.
 
 use super::draft::{Draft, HeldFile, drop_empty_ranking};
-use super::{Overlay, Workbench};
+use super::{Download, Overlay, Workbench};
 use crate::engine::graph::Node;
 use crate::formats::node_list;
+use crate::study::jobs::parameters::WriteModel;
 use crate::study::problem::{Fix, Problem};
 use crate::study::request::NodeList;
-use crate::study::scenario::{FileSource, JobKind, Method, Scenario, Source};
-
+use crate::study::scenario::{JobKind, Method, Probabilities, Role, Scenario};
 use std::rc::Rc;
 
 pub enum Action {
@@ -15,7 +15,8 @@ pub enum Action {
     Edit(Box<dyn FnOnce(&mut Scenario)>),
     /// A whole scenario, from a link, a saved file or the browser's history.
     Restore(Box<Scenario>),
-    OpenFile(HeldFile),
+    /// Each with what it is for, if the user has said.
+    OpenFiles(Vec<(Option<Role>, HeldFile)>),
     /// Replaces a list with what the user typed or pasted.
     SetList(NodeList, String),
     Toggle(NodeList, Node),
@@ -28,6 +29,11 @@ pub enum Action {
     Show(Overlay),
     /// Brings a node into view.
     Reveal(Node),
+    /// Turns to choosing seeds under the model that was learned.
+    UseLearned,
+    /// Ends learning here, and keeps the fit.
+    KeepFit,
+    SaveModel,
     Stop,
     Resume,
     Fix(Fix),
@@ -48,11 +54,16 @@ impl Workbench {
         match action {
             Action::Edit(change) => self.edit(change),
             Action::Restore(scenario) => {
-                let wanted = scenario.file().and_then(|file| file.fingerprint.as_ref());
-                let file = wanted.and_then(|fingerprint| self.files.get(fingerprint)).cloned();
-                self.propose(Draft { scenario: *scenario, file, inherits_lists: false });
+                let held = |role| {
+                    Some((
+                        role,
+                        self.files.get(scenario.file(role)?.fingerprint.as_ref()?)?.clone(),
+                    ))
+                };
+                let files = Role::ALL.into_iter().filter_map(held).collect();
+                self.propose(Draft { scenario: *scenario, files, inherits_lists: false });
             }
-            Action::OpenFile(file) => self.open_file(file),
+            Action::OpenFiles(files) => self.open_files(files),
             Action::SetList(list, text) => self.set_list(list, &text),
             Action::Toggle(list, node) => self.toggle(list, node),
             Action::View(JobKind::Spread) if self.scenario().seeds.is_empty() => {
@@ -61,14 +72,22 @@ impl Workbench {
             Action::View(job) => self.edit(|scenario| scenario.job = job),
             Action::Focus(method) => self.focus = Some(method),
             Action::AdoptSeeds => {
-                let seeds =
-                    self.opened().map(|opened| opened.overview.labels.names(self.chosen_seeds()));
+                let seeds = self
+                    .opened()
+                    .map(|opened| opened.ready.overview.labels.names(self.chosen_seeds()));
                 self.edit(|scenario| {
                     (scenario.job, scenario.seeds) = (JobKind::Spread, seeds.unwrap_or_default())
                 });
             }
             Action::Show(overlay) => self.overlay = overlay,
             Action::Reveal(node) => self.revealed = Some(Rc::new(node)),
+            Action::UseLearned => self.edit(|scenario| {
+                scenario.set_kind(scenario.learning.model);
+                (scenario.job, scenario.model.probabilities) =
+                    (JobKind::Select, Probabilities::Learned);
+            }),
+            Action::KeepFit => self.results.learn.ask_to_finish(),
+            Action::SaveModel => self.save_model(),
             Action::Stop => self.stop(),
             Action::Resume => self.results.retry(),
             Action::Fix(fix) => {
@@ -86,35 +105,70 @@ impl Workbench {
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {
-        let before = self.draft();
-        let mut scenario = before.scenario.clone();
-        change(&mut scenario);
-        let file = before.file.filter(|_| scenario.file().is_some());
-        let mut draft = Draft::edited(scenario, &before.scenario, file);
-        draft.inherits_lists |= before.inherits_lists;
+        let mut draft = self.draft();
+        let before = draft.scenario.learning;
+        draft.edit(change);
+        let learning = &mut draft.scenario.learning;
+        // The point at which the user stopped one fit says nothing about the next.
+        if *learning != before
+            && std::mem::take(&mut self.limit_is_a_stop)
+            && learning.iterations == before.iterations
+        {
+            learning.iterations = None;
+        }
         self.propose(draft);
     }
 
-    fn open_file(&mut self, file: HeldFile) {
-        let before = self.draft().scenario;
-        let mut scenario = before.clone();
-        let awaited = self.awaited_file().cloned();
-        let blank =
-            FileSource { name: String::new(), fingerprint: None, reading: Default::default() };
-        scenario.network = Source::File(FileSource {
-            name: file.name.clone(),
-            ..awaited.clone().unwrap_or(blank)
-        });
-        let file = Some(file);
-        self.propose(match awaited {
-            Some(_) => Draft { scenario, file, inherits_lists: true },
-            None => Draft { inherits_lists: true, ..Draft::edited(scenario, &before, file) },
-        });
+    fn open_files(&mut self, files: Vec<(Option<Role>, HeldFile)>) {
+        let mut draft = self.draft();
+        let unsure = draft.awaited().map_or(Role::Network, |(role, _)| role);
+        let with_role = |(role, file): (Option<Role>, HeldFile)| {
+            (role.or_else(|| Role::of_text(&file.top)).unwrap_or(unsure), file)
+        };
+        let mut files: Vec<_> = files.into_iter().map(with_role).collect();
+        files.sort_by_key(|&(role, _)| role);
+        if let Some([(_, one), (_, other)]) =
+            files.array_windows().find(|[one, other]| one.0 == other.0)
+        {
+            return self.apply(Action::Refuse(Problem::new(format!(
+                "{} and {} look like the same kind of file. Open them one at a time, or give the log a header \
+                 with user, item and time.",
+                one.name, other.name
+            ))));
+        }
+        for (role, file) in files {
+            if role == Role::Tags && draft.scenario.file(Role::Log).is_none() {
+                let message = format!(
+                    "{}: tags belong to the items of a log. Open the log first.",
+                    file.name
+                );
+                return self.apply(Action::Refuse(Problem::new(message)));
+            }
+            draft.add_file(role, file);
+        }
+        self.propose(draft);
+    }
+
+    /// The model that was just learned, or else the one in use.
+    fn save_model(&mut self) {
+        let Some(opened) = self.opened() else { return };
+        let learned = self
+            .results
+            .learn
+            .current()
+            .and_then(|learned| Some(learned.kept.as_ref()?.parcel.clone()));
+        let setup = opened.sources.setup(learned.or(opened.ready.setup.parcel.clone()));
+        self.export = Some(self.scheduler.start(setup, async |crew, _| {
+            Ok(Download {
+                name: "kindling-model.json".to_owned(),
+                text: crew.anywhere(WriteModel).await?,
+            })
+        }));
     }
 
     fn set_list(&mut self, list: NodeList, text: &str) {
         let Some(opened) = self.opened() else { return };
-        let labels = &opened.overview.labels;
+        let labels = &opened.ready.overview.labels;
         match node_list::read(text, labels).map(|nodes| labels.names(&nodes)) {
             Ok(names) => self.edit(|scenario| {
                 *list.of_mut(scenario) = names;
@@ -129,7 +183,7 @@ impl Workbench {
 
     fn toggle(&mut self, list: NodeList, node: Node) {
         let Some(opened) = self.opened() else { return };
-        let label = opened.overview.labels.get(node).to_owned();
+        let label = opened.ready.overview.labels.get(node).to_owned();
         self.edit(|scenario| {
             let was_listed = list.of(scenario).contains(&label);
             let rival = match list {

@@ -1,10 +1,15 @@
 //! A scenario that has been proposed. It replaces the present one only if it proves valid.
 
 use super::Opened;
+use crate::formats::model_file;
 use crate::formats::text::counted;
-use crate::study::jobs::open::Overview;
+use crate::study::jobs::open::Ready;
 use crate::study::request::NodeList;
-use crate::study::scenario::{Method, Probabilities, Scenario};
+use crate::study::scenario::{
+    FileSource, Item, JobKind, LogSource, Method, Probabilities, Role, Scenario, Source,
+};
+use crate::study::setup::Sources;
+use std::collections::BTreeMap;
 
 /// A file that the user has handed over, and where the adapter keeps it.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,34 +17,96 @@ pub struct HeldFile {
     pub name: String,
     pub locator: String,
     pub bytes: u64,
+    /// Its first lines, which may tell what it is for.
+    pub top: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Draft {
     pub scenario: Scenario,
-    pub file: Option<HeldFile>,
+    pub files: BTreeMap<Role, HeldFile>,
     /// Its lists of nodes were made for an earlier version of the network.
     pub inherits_lists: bool,
 }
 
 impl Draft {
-    /// `scenario` with the user's edit in it, where `before` is the scenario without.
-    pub fn edited(mut scenario: Scenario, before: &Scenario, file: Option<HeldFile>) -> Self {
-        let inherits_lists = scenario.network != before.network;
-        if !scenario.network.is_related_to(&before.network) {
-            NodeList::ALL.into_iter().for_each(|list| list.of_mut(&mut scenario).clear());
-            // A new file's own probabilities must not be overridden by a rule chosen for another.
-            if scenario.file().is_some() || scenario.model.probabilities == Probabilities::File {
-                scenario.model.probabilities = Probabilities::Auto;
-            }
-        }
-        Self { scenario, file, inherits_lists }
+    pub fn first_screen() -> Self {
+        Self { scenario: Scenario::first_screen(), files: BTreeMap::new(), inherits_lists: false }
     }
 
-    /// Fits the scenario to the network that was loaded for it. Returns what the user should know.
-    pub fn settle(&mut self, overview: &Overview) -> Vec<String> {
-        let mut notices =
-            Vec::from_iter(self.scenario.adopt_fingerprint(overview.fingerprint.as_deref()));
+    /// Applies the user's edit, and drops what it leaves without meaning.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {
+        let (before, scenario) = (self.scenario.clone(), &mut self.scenario);
+        change(scenario);
+        self.inherits_lists |= scenario.network != before.network;
+        if !scenario.network.is_related_to(&before.network) {
+            NodeList::ALL.into_iter().for_each(|list| list.of_mut(scenario).clear());
+            let is_own = scenario.file(Role::Network).is_some();
+            if is_own || scenario.log != LogSource::Planted {
+                scenario.log = LogSource::None;
+            }
+            (scenario.tags, scenario.model_file) = (None, None);
+            // A new file's own probabilities must not be overridden by a rule chosen for another.
+            let carries_over = match scenario.model.probabilities {
+                Probabilities::Auto | Probabilities::File | Probabilities::ModelFile => false,
+                Probabilities::Learned => scenario.log == LogSource::Planted,
+                _ => !is_own,
+            };
+            if !carries_over {
+                scenario.model.probabilities = Probabilities::Auto;
+                scenario.set_kind(scenario.model.kind.blind().into());
+            }
+        }
+        self.files.retain(|&role, _| scenario.file(role).is_some());
+        let topics_from = |scenario: &Scenario| match scenario.model.probabilities {
+            Probabilities::Planted => (0, Some(scenario.planting), None),
+            Probabilities::Learned => (1, Some(scenario.planting), Some(scenario.learning)),
+            Probabilities::ModelFile => (2, None, None),
+            _ => (3, None, None),
+        };
+        // Other topics need another mix.
+        if topics_from(scenario) != topics_from(&before) {
+            scenario.model.item = Item::Average;
+        }
+    }
+
+    /// Takes in a file, in place of one that the scenario waits for or as something new.
+    pub fn add_file(&mut self, role: Role, held: HeldFile) {
+        // A user's log is about people whom a generated network only seems to have.
+        if let (Role::Log, Source::Generated { .. }) = (role, &self.scenario.network) {
+            self.edit(|scenario| {
+                scenario.set_file(
+                    Role::Network,
+                    FileSource::named("the network that goes with your log"),
+                )
+            });
+        }
+        let awaited = self.scenario.needed_files().find(|&(needed, _)| needed == role);
+        match awaited.filter(|_| !self.files.contains_key(&role)) {
+            Some((_, file)) => {
+                self.scenario.set_file(role, FileSource { name: held.name.clone(), ..file.clone() })
+            }
+            None => self.edit(|scenario| bring_in(scenario, role, &held)),
+        }
+        self.inherits_lists |= role == Role::Network;
+        self.files.insert(role, held);
+    }
+
+    /// The first file that is needed and not held.
+    pub fn awaited(&self) -> Option<(Role, &FileSource)> {
+        self.scenario.needed_files().find(|(role, _)| !self.files.contains_key(role))
+    }
+
+    pub fn sources(&self) -> Sources {
+        Sources::new(&self.scenario, |role| {
+            self.files.get(&role).map(|file| file.locator.clone()).unwrap_or_default()
+        })
+    }
+
+    /// Fits the scenario to what was loaded for it. Returns what the user should know.
+    pub fn settle(&mut self, ready: &Ready) -> Vec<String> {
+        let (overview, mut notices) =
+            (&ready.overview, self.scenario.adopt_fingerprints(ready.fingerprints()));
         if !self.inherits_lists {
             return notices;
         }
@@ -60,9 +127,32 @@ impl Draft {
     }
 }
 
+/// Names a new file, and turns to the view that uses it.
+fn bring_in(scenario: &mut Scenario, role: Role, held: &HeldFile) {
+    scenario.set_file(role, FileSource::named(&held.name));
+    match role {
+        Role::Network => {}
+        Role::Log | Role::Tags => {
+            scenario.tags.take_if(|_| role == Role::Log);
+            if scenario.job.runs_model() {
+                scenario.job = JobKind::Learn;
+            }
+            scenario.model.item = Item::Average;
+        }
+        Role::Model => {
+            scenario.set_kind(model_file::kind_of(&held.top).unwrap_or_default());
+            (scenario.model.probabilities, scenario.model.item) =
+                (Probabilities::ModelFile, Item::Average);
+            if !scenario.job.runs_model() {
+                scenario.job = JobKind::Select;
+            }
+        }
+    }
+}
+
 impl Opened {
     pub(super) fn draft(&self) -> Draft {
-        Draft { scenario: self.scenario.clone(), file: self.file.clone(), inherits_lists: false }
+        Draft { scenario: self.scenario.clone(), files: self.files.clone(), inherits_lists: false }
     }
 }
 
@@ -72,6 +162,6 @@ pub(super) fn drop_empty_ranking(scenario: &mut Scenario) {
         selection.methods.retain(|&method| method != Method::Ranking);
     }
     if selection.methods.is_empty() {
-        selection.methods.push(Method::Rr);
+        selection.methods.push(Method::best_for(scenario.model.kind));
     }
 }

@@ -16,20 +16,18 @@ pub use results::Results;
 pub use slot::{Slot, Status};
 
 use super::crew::Progress;
-use super::jobs::open::{self, Overview};
+use super::jobs::open::{self, Known, Ready};
 use super::jobs::select::Entry;
-use super::model::ModelSummary;
 use super::problem::Problem;
 use super::report::Subject;
 use super::request::Request;
-use super::scenario::{FileSource, JobKind, Method, Scenario, Source};
+use super::scenario::{FileSource, JobKind, Method, Role, Scenario, Source};
 use super::scheduler::{Job, Scheduler};
-use super::task::{NetworkKey, Setup};
+use super::setup::{FitKey, Fitted, Parcel, Sources};
 use crate::engine::graph::Node;
 use draft::Draft;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// The workers' copies of a network may take about this many bytes together.
 const POOL_MEMORY: f64 = 1.5e9;
@@ -48,16 +46,21 @@ pub enum Overlay {
 /// A scenario that has proved valid.
 pub struct Opened {
     pub scenario: Scenario,
-    pub overview: Rc<Overview>,
-    pub model: ModelSummary,
+    pub ready: Ready,
     pub request: Request,
     pub notices: Vec<String>,
-    setup: Arc<Setup>,
-    file: Option<HeldFile>,
+    sources: Sources,
+    files: BTreeMap<Role, HeldFile>,
+}
+
+/// A file for the adapter to hand to the user.
+pub struct Download {
+    pub name: String,
+    pub text: String,
 }
 
 enum Pending {
-    Loading(Draft, Arc<Setup>, Job<(Rc<Overview>, ModelSummary)>),
+    Loading(Draft, Box<Sources>, Job<Ready>),
     /// The draft names a file that the user has yet to hand over.
     AwaitingFile(Draft),
 }
@@ -75,6 +78,11 @@ pub struct Workbench {
     refusal: Option<(Problem, Option<Draft>)>,
     /// By fingerprint, so that going back in the history finds them.
     files: BTreeMap<String, HeldFile>,
+    /// The last parameters used, which may have taken long to learn.
+    last_fit: Option<(FitKey, Parcel)>,
+    /// Whether the scenario's limit on iterations is where the user stopped a fit.
+    limit_is_a_stop: bool,
+    export: Option<Job<Download>>,
 }
 
 impl Workbench {
@@ -89,6 +97,9 @@ impl Workbench {
             pending: None,
             refusal: None,
             files: BTreeMap::new(),
+            last_fit: None,
+            limit_is_a_stop: false,
+            export: None,
         }
     }
 
@@ -99,12 +110,15 @@ impl Workbench {
         loop {
             self.scheduler.advance(now);
             let news = self.finish_loading() | self.results.collect();
+            if news {
+                self.adopt_fit();
+            }
             let started = match (&self.opened, &self.pending) {
                 (Some(opened), None) => {
                     self.results.pursue(&mut self.scheduler, opened, self.focus, self.overlay)
                 }
-                (Some(opened), Some(Pending::Loading(_, setup, _))) => {
-                    self.results.pause(setup.network != opened.setup.network);
+                (Some(opened), Some(Pending::Loading(_, sources, _))) => {
+                    self.results.pause(sources.network != opened.sources.network);
                     false
                 }
                 _ => {
@@ -137,9 +151,9 @@ impl Workbench {
         self.opened.as_ref().filter(|_| self.awaited_file().is_none())
     }
 
-    pub fn awaited_file(&self) -> Option<&FileSource> {
+    pub fn awaited_file(&self) -> Option<(Role, &FileSource)> {
         match &self.pending {
-            Some(Pending::AwaitingFile(draft)) => draft.scenario.file(),
+            Some(Pending::AwaitingFile(draft)) => draft.awaited(),
             _ => None,
         }
     }
@@ -168,32 +182,59 @@ impl Workbench {
     /// The finished result of the present view, as the command line would print it.
     pub fn report(&self) -> Option<serde_json::Value> {
         let opened = self.opened()?;
-        let subject = Subject {
-            scenario: &opened.scenario,
-            overview: &opened.overview,
-            model: &opened.model,
-        };
+        let (subject, results) = (opened.subject(), &self.results);
         match opened.scenario.job {
-            JobKind::Spread => {
-                self.results.spread.finished().map(|result| subject.spread(result, true))
-            }
-            JobKind::Select => self.results.select.finished().map(|result| subject.select(result)),
+            JobKind::Spread => Some(subject.spread(results.spread.finished()?, true)),
+            JobKind::Select => Some(subject.select(results.select.finished()?)),
+            JobKind::Learn => subject.learn(results.learn.finished()?),
+            JobKind::Evaluate => Some(subject.evaluate(results.evaluate.finished()?)),
         }
+    }
+
+    /// The parameters whose topics colour the picture.
+    pub fn fitted(&self) -> Option<&Fitted> {
+        let learned = self.results.learn.current().and_then(|learned| learned.kept.as_ref());
+        learned.map(|kept| kept.fitted()).or(self.opened()?.ready.fitted())
+    }
+
+    pub fn take_download(&mut self) -> Option<Download> {
+        let outcome = self.export.as_ref()?.take_outcome()?;
+        self.export = None;
+        outcome.map_err(|problem| self.refusal = Some((problem, None))).ok()
+    }
+
+    /// Keeps a model that was just learned for the other views. If the user cut it short, the
+    /// scenario gets the limit that repeats it.
+    fn adopt_fit(&mut self) {
+        let (Some(opened), Some(learned)) =
+            (&mut self.opened, self.results.learn.current().cloned())
+        else {
+            return;
+        };
+        let (Some(kept), Some(log), Some(request)) =
+            (&learned.kept, &opened.sources.log, &mut opened.request.learn)
+        else {
+            return;
+        };
+        if let limit @ Some(_) = kept.kept_at {
+            (opened.scenario.learning.iterations, request.learning.iterations) = (limit, limit);
+            self.results.learn.rekey(|(_, request)| request.learning.iterations = limit);
+            self.limit_is_a_stop = true;
+        }
+        self.last_fit = Some((FitKey::Learned(log.clone(), request.learning), kept.parcel.clone()));
     }
 
     fn draft(&self) -> Draft {
         match (&self.pending, &self.opened) {
             (Some(Pending::Loading(draft, ..) | Pending::AwaitingFile(draft)), _) => draft.clone(),
             (None, Some(opened)) => opened.draft(),
-            (None, None) => {
-                Draft { scenario: Scenario::first_screen(), file: None, inherits_lists: false }
-            }
+            (None, None) => Draft::first_screen(),
         }
     }
 
     fn propose(&mut self, draft: Draft) {
         self.refusal = None;
-        let arcs = match (&draft.scenario.network, &draft.file) {
+        let arcs = match (&draft.scenario.network, draft.files.get(&Role::Network)) {
             (Source::Generated { generator, .. }, _) => {
                 generator.expected_arcs().max(generator.node_count() as f64 * 4.0)
             }
@@ -208,75 +249,72 @@ impl Workbench {
                            10 million nodes. Use a smaller one, or the kindling command.";
             return self.refuse(Problem::new(message), draft);
         }
-        if draft.scenario.file().is_some() && draft.file.is_none() {
+        if draft.awaited().is_some() {
             self.pending = Some(Pending::AwaitingFile(draft));
             return;
         }
-        let locator = draft.file.as_ref().map_or("", |file| &file.locator);
-        let setup = Arc::new(Setup {
-            network: NetworkKey::new(&draft.scenario.network, locator),
-            model: draft.scenario.model.clone(),
-        });
-        let known = self.opened.as_ref().filter(|opened| opened.setup.network == setup.network);
-        match (known, &mut self.pending) {
-            (Some(opened), _) if opened.setup == setup => {
-                let (overview, model) = (opened.overview.clone(), opened.model.clone());
-                self.commit(draft, setup, overview, model);
+        let sources = draft.sources();
+        let same_network =
+            self.opened.as_ref().filter(|opened| opened.sources.network == sources.network);
+        match (same_network, &mut self.pending) {
+            (Some(opened), _) if opened.sources == sources => {
+                self.commit(draft, opened.ready.clone())
             }
-            (_, Some(Pending::Loading(earlier, loading, _))) if *loading == setup => {
+            (_, Some(Pending::Loading(earlier, loading, _))) if **loading == sources => {
                 *earlier = draft
             }
             _ => {
                 self.scheduler.limit_workers((POOL_MEMORY / (arcs * MEMORY_PER_ARC)) as usize);
-                let overview = known.map(|opened| opened.overview.clone());
-                let job = self.scheduler.start(setup.clone(), async |crew, _| {
-                    let overview = match overview {
-                        Some(overview) => overview,
-                        None => Rc::new(open::load(crew).await?),
-                    };
-                    Ok((overview, open::apply_model(crew).await?))
+                let same_fit =
+                    self.last_fit.as_ref().filter(|(key, _)| Some(key) == sources.fit.as_ref());
+                let known = same_network.map_or_else(Known::default, |opened| Known {
+                    overview: Some(opened.ready.overview.clone()),
+                    log: opened.ready.log.clone().filter(|_| opened.sources.log == sources.log),
+                    parcel: same_fit.map(|(_, parcel)| parcel.clone()),
                 });
-                self.pending = Some(Pending::Loading(draft, setup, job));
+                let own = sources.clone();
+                let job = self
+                    .scheduler
+                    .start(sources.setup(None), async |crew, _| open::open(crew, own, known).await);
+                self.pending = Some(Pending::Loading(draft, sources.into(), job));
             }
         }
     }
 
     fn finish_loading(&mut self) -> bool {
-        let Some(Pending::Loading(draft, setup, job)) = &self.pending else { return false };
+        let Some(Pending::Loading(draft, _, job)) = &self.pending else { return false };
         let Some(outcome) = job.take_outcome() else { return false };
-        let (draft, setup) = (draft.clone(), setup.clone());
+        let draft = draft.clone();
         self.pending = None;
         match outcome {
-            Ok((overview, model)) => self.commit(draft, setup, overview, model),
+            Ok(ready) => self.commit(draft, ready),
             Err(problem) => self.refuse(problem, draft),
         }
         true
     }
 
-    fn commit(
-        &mut self,
-        mut draft: Draft,
-        setup: Arc<Setup>,
-        overview: Rc<Overview>,
-        model: ModelSummary,
-    ) {
-        let notices = draft.settle(&overview);
-        let request = match Request::new(&draft.scenario, &overview) {
+    fn commit(&mut self, mut draft: Draft, ready: Ready) {
+        let (notices, sources) = (draft.settle(&ready), draft.sources());
+        let request = match Request::new(&draft.scenario, &ready) {
             Ok(request) => request,
             Err(problem) => return self.refuse(problem, draft),
         };
-        if self.opened.as_ref().is_none_or(|opened| opened.setup.network != setup.network) {
-            self.results = Results::default();
+        if self.opened.as_ref().is_none_or(|opened| opened.sources.network != sources.network) {
+            (self.results, self.last_fit) = (Results::default(), None);
         }
-        self.files.extend(overview.fingerprint.clone().zip(draft.file.clone()));
-        let Draft { scenario, file, .. } = draft;
+        self.last_fit =
+            sources.fit.clone().zip(ready.setup.parcel.clone()).or(self.last_fit.take());
+        let Draft { scenario, files, .. } = draft;
+        let held = |(role, fingerprint)| Some((fingerprint, files.get(&role)?.clone()));
+        self.files.extend(ready.fingerprints().into_iter().filter_map(held));
         self.pending = None;
-        self.opened = Some(Opened { scenario, overview, model, request, notices, setup, file });
+        self.opened = Some(Opened { scenario, ready, request, notices, sources, files });
     }
 
     fn refuse(&mut self, problem: Problem, draft: Draft) {
-        if self.opened.is_none() && self.pending.is_none() && draft.scenario.file().is_some() {
-            self.pending = Some(Pending::AwaitingFile(Draft { file: None, ..draft.clone() }));
+        let awaiting = Draft { files: BTreeMap::new(), ..draft.clone() };
+        if self.opened.is_none() && self.pending.is_none() && awaiting.awaited().is_some() {
+            self.pending = Some(Pending::AwaitingFile(awaiting));
         } else if draft.scenario != Scenario::first_screen() {
             self.fall_back();
         }
@@ -292,10 +330,16 @@ impl Workbench {
 }
 
 impl Opened {
+    pub fn subject(&self) -> Subject<'_> {
+        Subject { scenario: &self.scenario, ready: &self.ready }
+    }
+
     /// All that the user should be told beside the results.
     pub fn all_notices(&self) -> impl Iterator<Item = &String> {
         let selecting = self.scenario.job == JobKind::Select;
         let select = self.request.select.notices.iter().filter(move |_| selecting);
-        self.notices.iter().chain(&self.model.notices).chain(select)
+        let log = self.ready.log.iter().flat_map(|log| &log.notes);
+        let model = self.ready.model.iter().flat_map(|model| &model.notices);
+        self.notices.iter().chain(log).chain(model).chain(select)
     }
 }

@@ -52,39 +52,17 @@ impl<Key: Clone + PartialEq, T> Slot<Key, T> {
         is_new
     }
 
-    /// Takes in what the job has come up with. Returns whether there was anything.
-    pub(super) fn collect(&mut self) -> bool {
-        let Some((key, attempt)) = &mut self.attempt else { return false };
-        let Attempt::Running(job) = attempt else { return false };
-        let (mut result, outcome) = (job.take_partial(), job.take_outcome());
-        let any = result.is_some() || outcome.is_some();
-        match outcome {
-            Some(Ok(whole)) => (result, *attempt) = (Some(whole), Attempt::Done),
-            Some(Err(problem)) => *attempt = Attempt::Failed(problem),
-            None => {}
-        }
-        if let Some(result) = result {
-            self.shown = Some((key.clone(), Rc::new(result)));
-        }
-        any
-    }
-
-    /// Wants nothing for now. A finished result is kept, in case it is wanted again.
-    pub(super) fn pause(&mut self) {
-        self.wanted = None;
-        self.attempt.take_if(|(_, attempt)| matches!(attempt, Attempt::Running(_)));
-    }
-
-    pub(super) fn stop(&mut self) {
-        if let Some((_, attempt @ Attempt::Running(_))) = &mut self.attempt {
-            *attempt = Attempt::Stopped;
+    pub(super) fn ask_to_finish(&self) {
+        if let Some((_, Attempt::Running(job))) = &self.attempt {
+            job.crew().ask_to_finish();
         }
     }
 
-    /// Lets a stopped or failed job start again.
-    pub(super) fn retry(&mut self) {
-        self.attempt
-            .take_if(|(_, attempt)| matches!(attempt, Attempt::Stopped | Attempt::Failed(_)));
+    /// Files the present job and result under settings that are known to give the same.
+    pub(super) fn rekey(&mut self, change: impl Fn(&mut Key)) {
+        let (attempted, shown) =
+            (self.attempt.as_mut().map(|(key, _)| key), self.shown.as_mut().map(|(key, _)| key));
+        [attempted, shown, self.wanted.as_mut()].into_iter().flatten().for_each(change);
     }
 
     pub fn status(&self) -> Status {
@@ -111,5 +89,50 @@ impl<Key: Clone + PartialEq, T> Slot<Key, T> {
     /// The last result, which may be for older settings.
     pub fn latest(&self) -> Option<(&Key, &Rc<T>)> {
         self.shown.as_ref().map(|(key, result)| (key, result))
+    }
+}
+
+/// What can be done to a slot of any kind.
+pub(super) trait Controls {
+    /// Takes in what the job has come up with. Returns whether there was anything.
+    fn collect(&mut self) -> bool;
+    /// Wants nothing for now. A finished result is kept, in case it is wanted again.
+    fn pause(&mut self);
+    fn stop(&mut self);
+    /// Lets a stopped or failed job start again.
+    fn retry(&mut self);
+}
+
+impl<Key: Clone, T> Controls for Slot<Key, T> {
+    fn collect(&mut self) -> bool {
+        let Some((key, attempt)) = &mut self.attempt else { return false };
+        let Attempt::Running(job) = attempt else { return false };
+        let (mut result, outcome) = (job.take_partial(), job.take_outcome());
+        let any = result.is_some() || outcome.is_some();
+        match outcome {
+            Some(Ok(whole)) => (result, *attempt) = (Some(whole), Attempt::Done),
+            Some(Err(problem)) => *attempt = Attempt::Failed(problem),
+            None => {}
+        }
+        if let Some(result) = result {
+            self.shown = Some((key.clone(), Rc::new(result)));
+        }
+        any
+    }
+
+    fn pause(&mut self) {
+        self.wanted = None;
+        self.attempt.take_if(|(_, attempt)| matches!(attempt, Attempt::Running(_)));
+    }
+
+    fn stop(&mut self) {
+        if let Some((_, attempt @ Attempt::Running(_))) = &mut self.attempt {
+            *attempt = Attempt::Stopped;
+        }
+    }
+
+    fn retry(&mut self) {
+        self.attempt
+            .take_if(|(_, attempt)| matches!(attempt, Attempt::Stopped | Attempt::Failed(_)));
     }
 }

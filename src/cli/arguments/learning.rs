@@ -1,0 +1,79 @@
+//! The flags of `learn` and `evaluate`.
+
+use super::by_name;
+use super::input::{Graph, named};
+use crate::engine::air::{Influence, Scaling};
+use crate::engine::learn::Recipe;
+use crate::engine::learn::arcs::{DEFAULT_SHRINKAGE, Window};
+use crate::formats::text::number;
+use crate::study::scenario::{JobKind, Learning, LogSource, Scenario, Weights};
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Lesson {
+    #[command(flatten)]
+    graph: Graph,
+    /// A table of user, item and time
+    log: PathBuf,
+    /// A table of item, tag and perhaps count
+    #[arg(long, value_name = "FILE")]
+    item_tags: Option<PathBuf>,
+    /// The number of topics [default: as an inner validation split suggests]
+    #[arg(long, value_name = "K")]
+    topics: Option<u32>,
+    /// How long an adoption can cause others, in the log's units, or unlimited [default: 1 for steps, else unlimited]
+    #[arg(long, value_name = "D", value_parser = window, allow_negative_numbers = true)]
+    window: Option<Window>,
+    /// Learn as the paper prints it: a random start and no priors, or for air its GEM
+    #[arg(long)]
+    as_published: bool,
+    /// The trials that each arc starts with, at the topic-blind rate
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SHRINKAGE, conflicts_with = "as_published")]
+    shrinkage: f64,
+    /// Under tic and tlt, go on to let each item blend topics
+    #[arg(long)]
+    blend: bool,
+    /// Under lt and tlt: scaled (a heuristic) or em
+    #[arg(long, default_value = "scaled", value_parser = by_name::<Weights>)]
+    weights: Weights,
+    /// Under air, how neighbours' authority combines: mean or sum
+    #[arg(long, default_value = "mean", value_parser = by_name::<Scaling>)]
+    scaling: Scaling,
+    /// Under air, let influence decay exponentially
+    #[arg(long)]
+    decay: bool,
+    /// Starts to try side by side. The best is kept
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    restarts: u32,
+    /// The most iterations [default: 200 for each EM, 80 for air, 1400 for air as published]
+    #[arg(long, value_name = "N")]
+    iterations: Option<u32>,
+}
+
+fn window(typed: &str) -> Result<Window, &'static str> {
+    let window = number(typed).map(Window::Within).or_else(|| by_name(typed).ok());
+    window.or((typed == "inf").then_some(Window::Unlimited)).ok_or("use a number or unlimited")
+}
+
+impl Lesson {
+    pub fn scenario(&self, job: JobKind) -> Scenario {
+        let Self {
+            topics, shrinkage, blend, weights, scaling, decay, restarts, iterations, ..
+        } = *self;
+        let learning = Learning {
+            recipe: if self.as_published { Recipe::Published } else { Recipe::Default },
+            window: self.window.unwrap_or_default(),
+            influence: Influence { scaling, decay },
+            topics,
+            shrinkage,
+            blend,
+            weights,
+            restarts,
+            iterations,
+            ..Learning::default()
+        };
+        let (log, tags) = (LogSource::File(named(&self.log)), self.item_tags.as_deref().map(named));
+        Scenario { log, tags, learning, ..self.graph.scenario(job) }
+    }
+}

@@ -1,0 +1,172 @@
+//! EM for TIC (Algorithm 1), in which each item has one hidden topic. With one topic it is the EM
+//! of Saito and others for IC. An iteration takes O(topics × (arcs + actions + co-adoption arcs)).
+
+use super::{LEAST, Shrinkage, Trials};
+use crate::engine::log::Log;
+use crate::engine::matrix::{LogProduct, Matrix, normalized, softmax};
+use crate::engine::topics::{tag_chances, tag_counts};
+
+/// An item with less than this share of a topic is left out of that topic's sums.
+const NEGLIGIBLE: f64 = 1e-14;
+
+pub struct Mixture {
+    /// For each topic, each arc's probability.
+    pub topics: Vec<Vec<f64>>,
+    pub prior: Vec<f64>,
+    /// Items by topics: the chance that the item belongs to the topic.
+    pub shares: Matrix,
+    tag_chances: Matrix,
+    shrinkage: Shrinkage,
+}
+
+impl Mixture {
+    /// `shares` gives the first prior and tag chances.
+    pub fn new(log: &Log, topics: Vec<Vec<f64>>, shares: Matrix, shrinkage: Shrinkage) -> Self {
+        let mut mixture =
+            Self { topics, prior: Vec::new(), shares, tag_chances: Matrix::default(), shrinkage };
+        mixture.fit_prior_and_tags(log);
+        mixture
+    }
+
+    /// One iteration. Returns the objective from before it.
+    pub fn step(&mut self, trials: &Trials, log: &Log) -> f64 {
+        let mut objective = 0.0;
+        for (topic, chances) in self.topics.iter().enumerate() {
+            let log_misses: Vec<f64> = chances.iter().map(|p| libm::log(1.0 - p)).collect();
+            let log_prior = libm::log(self.prior[topic]);
+            let log_tags: Vec<f64> =
+                self.tag_chances.rows().map(|row| libm::log(row[topic])).collect();
+            objective += self.shrinkage.log_density(chances, &log_misses)
+                + self.pseudo_items() * log_prior
+                + log_tags.iter().sum::<f64>();
+            let graph = &trials.graph;
+            let all_fail: Vec<f64> =
+                graph.nodes().map(|node| log_misses[graph.row(node)].iter().sum()).collect();
+            for (item, shares) in self.shares.rows_mut().enumerate() {
+                let mut explained = LogProduct::ONE;
+                trials.episodes(item).for_each(|causes| explained.times(any_of(causes, chances)));
+                let tags = log.tags(item).iter().map(|&(tag, uses)| uses * log_tags[tag as usize]);
+                shares[topic] = log_prior
+                    + explained.logarithm()
+                    + tags.sum::<f64>()
+                    + sum_at(trials.adopters(item), &all_fail)
+                    - sum_at(trials.not_failed(item), &log_misses);
+            }
+        }
+        objective += self.shares.rows_mut().map(softmax).sum::<f64>();
+        self.maximize(trials, log);
+        objective
+    }
+
+    /// Moves each item halfway to the topics that the other items make likely for it.
+    ///
+    /// In plain EM an item's own trials shape its topic's probabilities, so it rarely leaves.
+    pub fn leave_one_out(&mut self, trials: &Trials, log: &Log) {
+        let strength = self.shrinkage.strength;
+        let totals: Vec<Vec<[f64; 2]>> = (0..self.topics.len())
+            .map(|topic| {
+                let (successes, tries) = self.expected(trials, topic);
+                let sums = successes.iter().zip(tries).zip(&self.shrinkage.targets);
+                sums.map(|((won, tries), target)| [won + strength * target, tries + strength])
+                    .collect()
+            })
+            .collect();
+        let tag_counts = tag_counts(log, &self.shares);
+        let tag_totals = tag_counts.column_sums();
+        let (mut failures, mut scores) = (Vec::new(), vec![0.0; self.topics.len()]);
+        for (item, shares) in self.shares.rows_mut().enumerate() {
+            trials.failures(item, &mut failures);
+            let all_uses: f64 = log.tags(item).iter().map(|&(_, uses)| uses).sum();
+            for (topic, (chances, totals)) in self.topics.iter().zip(&totals).enumerate() {
+                let (own, mut likelihood) = (shares[topic], LogProduct::ONE);
+                let without = |arc: u32, own_successes: f64| {
+                    let [successes, tries] = totals[arc as usize];
+                    ((successes - own_successes), (tries - own))
+                };
+                // One division serves eight failures.
+                let all_miss = |arcs: &[u32], credit: f64| {
+                    let (mut misses, mut tries) = (1.0, 1.0);
+                    for &arc in arcs {
+                        let own = if credit > 0.0 { credit * chances[arc as usize] } else { 0.0 };
+                        let (won, tried) = without(arc, own);
+                        (misses, tries) = (misses * (tried - won), tries * tried);
+                    }
+                    misses / tries
+                };
+                failures
+                    .chunks(8)
+                    .for_each(|arcs| likelihood.times(all_miss(arcs, 0.0).max(1e-99)));
+                for causes in trials.episodes(item) {
+                    let credit = own / any_of(causes, chances);
+                    let miss: f64 = causes.chunks(8).map(|arcs| all_miss(arcs, credit)).product();
+                    likelihood.times((1.0 - miss).max(LEAST));
+                }
+                let tags = log.tags(item).iter().map(|&(tag, uses)| {
+                    let others = tag_counts.row(tag as usize)[topic] - own * uses;
+                    uses * libm::log(others / (tag_totals[topic] - own * all_uses))
+                });
+                scores[topic] = likelihood.logarithm() + tags.sum::<f64>();
+            }
+            softmax(&mut scores);
+            shares.iter_mut().zip(&scores).for_each(|(own, score)| *own = (*own + score) / 2.0);
+        }
+        for (chances, totals) in self.topics.iter_mut().zip(totals) {
+            let estimates = totals.into_iter().map(|[won, tries]| won / tries);
+            *chances = estimates.map(|p| p.clamp(LEAST, 1.0 - LEAST)).collect();
+        }
+        self.fit_prior_and_tags(log);
+    }
+
+    fn maximize(&mut self, trials: &Trials, log: &Log) {
+        for topic in 0..self.topics.len() {
+            let (successes, tries) = self.expected(trials, topic);
+            for (arc, p) in self.topics[topic].iter_mut().enumerate() {
+                self.shrinkage.update(p, arc, successes[arc], tries[arc]);
+            }
+        }
+        self.fit_prior_and_tags(log);
+    }
+
+    /// Each arc's expected successes and trials in one topic.
+    fn expected(&self, trials: &Trials, topic: usize) -> (Vec<f64>, Vec<f64>) {
+        let (chances, mut shares) = (&self.topics[topic], self.shares.column(topic));
+        shares.iter_mut().filter(|share| **share < NEGLIGIBLE).for_each(|share| *share = 0.0);
+        let mut credits = vec![0.0; chances.len()];
+        for (item, &share) in shares.iter().enumerate().filter(|&(_, &share)| share > 0.0) {
+            for causes in trials.episodes(item) {
+                let credit = share / any_of(causes, chances);
+                causes.iter().for_each(|&arc| credits[arc as usize] += credit);
+            }
+        }
+        credits.iter_mut().zip(chances).for_each(|(credit, p)| *credit *= p);
+        (credits, trials.weighted(&shares))
+    }
+
+    /// With shrinkage, each topic also starts with one item, so that none dies out.
+    fn pseudo_items(&self) -> f64 {
+        f64::from(self.shrinkage.strength > 0.0)
+    }
+
+    fn fit_prior_and_tags(&mut self, log: &Log) {
+        let sizes = self.shares.column_sums().into_iter();
+        self.prior =
+            normalized(sizes.map(|size| (size + self.pseudo_items()).max(1e-200)).collect());
+        self.tag_chances = tag_chances(log, &self.shares);
+    }
+}
+
+/// The chance that at least one of the arcs succeeds.
+#[inline(always)]
+pub fn any_of(arcs: &[u32], chances: &[f64]) -> f64 {
+    1.0 - arcs.iter().fold(1.0, |miss, &arc| miss * (1.0 - chances[arc as usize]))
+}
+
+/// In four chains, as one chain of additions would wait on itself.
+fn sum_at(places: &[u32], values: &[f64]) -> f64 {
+    let (fours, rest) = places.as_chunks::<4>();
+    let mut sums = [0.0; 4];
+    for four in fours {
+        (0..4).for_each(|lane| sums[lane] += values[four[lane] as usize]);
+    }
+    rest.iter().map(|&place| values[place as usize]).chain(sums).sum()
+}

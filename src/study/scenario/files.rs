@@ -1,0 +1,113 @@
+//! The files that a scenario names. Their contents never enter it.
+
+use super::{JobKind, LogSource, Probabilities, Scenario, Source};
+use crate::formats::network::Reading;
+use crate::formats::{action_log, model_file};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FileSource {
+    pub name: String,
+    /// A hash of the text, to tell whether a file of this name is the same one.
+    #[serde(default)]
+    pub fingerprint: Option<String>,
+    #[serde(default)]
+    pub reading: Reading,
+}
+
+impl FileSource {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), fingerprint: None, reading: Reading::default() }
+    }
+}
+
+/// What a file is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Network,
+    Log,
+    Tags,
+    Model,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Network, Self::Log, Self::Tags, Self::Model];
+
+    /// What the first lines of a file give away. A network gives nothing away.
+    pub fn of_text(top: &str) -> Option<Self> {
+        match model_file::kind_of(top) {
+            Some(_) => Some(Self::Model),
+            None if action_log::is_log(top) => Some(Self::Log),
+            None => action_log::is_tags(top).then_some(Self::Tags),
+        }
+    }
+}
+
+impl Scenario {
+    pub fn file(&self, role: Role) -> Option<&FileSource> {
+        match (role, &self.network, &self.log) {
+            (Role::Network, Source::File(file), _) | (Role::Log, _, LogSource::File(file)) => {
+                Some(file)
+            }
+            (Role::Tags, ..) => self.tags.as_ref(),
+            (Role::Model, ..) => self.model_file.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn set_file(&mut self, role: Role, file: FileSource) {
+        match role {
+            Role::Network => self.network = Source::File(file),
+            Role::Log => self.log = LogSource::File(file),
+            Role::Tags => self.tags = Some(file),
+            Role::Model => self.model_file = Some(file),
+        }
+    }
+
+    /// Changes a file's entry, if there is one.
+    pub fn edit_file(&mut self, role: Role, change: impl FnOnce(&mut FileSource)) {
+        if let Some(mut file) = self.file(role).cloned() {
+            change(&mut file);
+            self.set_file(role, file);
+        }
+    }
+
+    pub fn needs_log(&self) -> bool {
+        !self.job.runs_model() || self.model.probabilities == Probabilities::Learned
+    }
+
+    /// The files without which the job cannot run.
+    pub fn needed_files(&self) -> impl Iterator<Item = (Role, &FileSource)> {
+        let needed = |role: &Role| match role {
+            Role::Network => true,
+            Role::Log => self.needs_log(),
+            Role::Tags => self.needs_log() && self.file(Role::Log).is_some(),
+            Role::Model => {
+                self.job.runs_model() && self.model.probabilities == Probabilities::ModelFile
+            }
+        };
+        Role::ALL.into_iter().filter(needed).filter_map(|role| Some((role, self.file(role)?)))
+    }
+
+    /// Records the fingerprints of the files that were loaded. Returns a notice for each that had another.
+    pub fn adopt_fingerprints(&mut self, actual: Vec<(Role, String)>) -> Vec<String> {
+        let mut notices = Vec::new();
+        for (role, actual) in actual {
+            self.edit_file(role, |file| {
+                if file.fingerprint.replace(actual.clone()).is_some_and(|expected| expected != actual) {
+                    let name = &file.name;
+                    notices.push(format!("{name} differs from the file that this scenario was made with, so results may too."));
+                }
+            });
+        }
+        notices
+    }
+}
+
+impl JobKind {
+    /// Otherwise it learns one.
+    pub fn runs_model(self) -> bool {
+        !matches!(self, Self::Learn | Self::Evaluate)
+    }
+}

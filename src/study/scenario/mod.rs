@@ -1,0 +1,213 @@
+//! One experiment, whole: the share link, the saved file and the command line's input.
+//!
+//! It names nodes by label, writes out its defaults and refuses unknown keys. Some of its parts
+//! travel to workers through postcard, so none may be flattened, untagged or skipped.
+
+mod files;
+mod learning;
+mod model;
+mod selection;
+
+pub use files::{FileSource, Role};
+pub use learning::{Learning, LogSource, Weights};
+pub use model::{AirSpec, Item, ModelSpec, Probabilities};
+pub use selection::{Method, Selection};
+
+use super::built_in::BuiltIn;
+use super::link;
+use super::problem::{Outcome, Problem};
+use crate::engine::generate::Generator;
+use crate::engine::log::Split;
+use crate::engine::planted::Planting;
+use crate::engine::topics::ModelKind;
+use crate::formats::text::grouped;
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 1;
+pub const DEFAULT_RNG_SEED: u64 = 1;
+/// Keeps each node's count of runs within 32 bits.
+pub const MAX_RUNS: u32 = 1_000_000_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub version: u32,
+    #[serde(default)]
+    pub job: JobKind,
+    pub network: Source,
+    #[serde(default)]
+    pub model: ModelSpec,
+    /// The seeds to simulate.
+    #[serde(default)]
+    pub seeds: Vec<String>,
+    #[serde(default)]
+    pub selection: Selection,
+    #[serde(default)]
+    pub sampling: Sampling,
+    #[serde(default)]
+    pub model_file: Option<FileSource>,
+    #[serde(default)]
+    pub planting: Planting,
+    #[serde(default)]
+    pub log: LogSource,
+    /// The tags of the log's items.
+    #[serde(default)]
+    pub tags: Option<FileSource>,
+    #[serde(default)]
+    pub learning: Learning,
+    /// For the predictive tests.
+    #[serde(default)]
+    pub split: Split,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JobKind {
+    #[default]
+    Spread,
+    Select,
+    Learn,
+    Evaluate,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Source {
+    BuiltIn(BuiltIn),
+    Generated { generator: Generator, rng_seed: u64 },
+    File(FileSource),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sampling {
+    /// The cascades behind each reported spread.
+    pub runs: u32,
+    pub rng_seed: u64,
+    /// Reports the exact spread, and refuses where that is out of reach.
+    pub exact: bool,
+    /// Which single cascade is played.
+    pub cascade: u32,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        Self { runs: 10_000, rng_seed: DEFAULT_RNG_SEED, exact: false, cascade: 0 }
+    }
+}
+
+impl Source {
+    /// Whether a label means the same node in both.
+    pub fn is_related_to(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(one), Self::File(other)) => one.name == other.name,
+            (Self::Generated { generator: one, .. }, Self::Generated { generator: other, .. }) => {
+                std::mem::discriminant(one) == std::mem::discriminant(other)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+impl Scenario {
+    pub fn new(job: JobKind, network: Source) -> Self {
+        Self {
+            version: VERSION,
+            job,
+            network,
+            model: ModelSpec::default(),
+            seeds: Vec::new(),
+            selection: Selection::default(),
+            sampling: Sampling::default(),
+            model_file: None,
+            planting: Planting::default(),
+            log: LogSource::None,
+            tags: None,
+            learning: Learning::default(),
+            split: Split::default(),
+        }
+    }
+
+    /// What a visitor sees first.
+    pub fn first_screen() -> Self {
+        Self::from_json(include_str!("../../../static/scenarios/first-screen.json"))
+            .expect("the shipped scenario is valid")
+    }
+
+    /// From a saved file, which holds JSON or a share link.
+    pub fn from_file(name: &str, text: &str) -> Outcome<Self> {
+        let is_link = text.contains(link::MARKER) && !text.trim_start().starts_with('{');
+        let scenario = if is_link { link::decode(text) } else { Self::from_json(text) };
+        scenario.map_err(|problem| Problem::new(format!("{name}: {problem}")))
+    }
+
+    pub fn from_json(text: &str) -> Outcome<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        if let Ok(Versioned { version }) = serde_json::from_str(text)
+            && version != VERSION
+        {
+            return Err(Problem::new(format!(
+                "The scenario has format version {version}, and this Kindling reads version {VERSION}. \
+                 Open it with the release that made it, or a newer one."
+            )));
+        }
+        let json = &mut serde_json::Deserializer::from_str(text);
+        let scenario: Self = serde_path_to_error::deserialize(json).map_err(|error| {
+            Problem::new(format!(
+                "The scenario is not valid: {error}. Correct it there, or save it again."
+            ))
+        })?;
+        scenario.check()?;
+        Ok(scenario)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a scenario is plain data") + "\n"
+    }
+
+    /// Changes the model, and with it the methods that no longer suit.
+    pub fn set_kind(&mut self, kind: ModelKind) {
+        self.selection.adapt(self.model.kind, kind);
+        self.model.kind = kind;
+        if !kind.has_topics() {
+            (self.model.item, self.selection.popular_and_niche) = (Item::Average, false);
+        }
+    }
+
+    /// Checks all that can be checked without the network.
+    pub fn check(&self) -> Outcome<()> {
+        if let Source::Generated { generator, .. } = &self.network {
+            generator.check()?;
+        }
+        self.planting.check().map_err(|error| Problem::new(format!("Planted topics: {error}.")))?;
+        self.model.check()?;
+        self.learning.check()?;
+        self.selection.check()?;
+        check_runs("Runs", self.sampling.runs)?;
+        let lacks = match self.model.probabilities {
+            _ if !self.job.runs_model() => None,
+            Probabilities::Learned if self.log == LogSource::None => Some("a log"),
+            Probabilities::ModelFile if self.model_file.is_none() => Some("a model file"),
+            _ => None,
+        };
+        refuse_unless(lacks.is_none(), || {
+            format!(
+                "Probabilities: they are to come from {}, and there is none. Open one.",
+                lacks.unwrap_or_default()
+            )
+        })
+    }
+}
+
+fn refuse_unless(valid: bool, message: impl FnOnce() -> String) -> Outcome<()> {
+    if valid { Ok(()) } else { Err(Problem::new(message())) }
+}
+
+fn check_runs(name: &str, runs: u32) -> Outcome<()> {
+    refuse_unless((2..=MAX_RUNS).contains(&runs), || {
+        format!("{name}: {runs} is out of range. Use 2 to {}.", grouped(MAX_RUNS.into()))
+    })
+}

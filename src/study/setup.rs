@@ -1,0 +1,158 @@
+//! What a task is about. Each worker builds its own copy of the data from this, once.
+
+use super::scenario::{
+    FileSource, Learning, LogSource, ModelSpec, Probabilities, Role, Scenario, Source,
+};
+use crate::engine::graph::Graph;
+use crate::engine::planted::Planting;
+use crate::engine::raw;
+use crate::engine::topics::{ModelKind, TopicModel};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub network: NetworkKey,
+    pub log: Option<LogKey>,
+    pub model: ModelSpec,
+    pub parcel: Option<Parcel>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NetworkKey {
+    pub source: Source,
+    /// Where the adapter finds a file's bytes: a path, or a blob's address.
+    pub locator: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileKey {
+    pub file: FileSource,
+    pub locator: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LogKey {
+    Planted(Planting),
+    Files { log: FileKey, tags: Option<FileKey> },
+}
+
+/// Where parameters with topics come from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FitKey {
+    Columns,
+    Planted(Planting),
+    File(FileKey),
+    Learned(LogKey, Learning),
+}
+
+/// Parameters with topics, for one network.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fitted {
+    pub kind: ModelKind,
+    /// A phrase, to follow "from".
+    pub origin: String,
+    pub model: Arc<TopicModel>,
+    /// Each node's favourite topic.
+    #[serde(with = "raw")]
+    pub leanings: Vec<u32>,
+    pub fingerprint: Option<String>,
+}
+
+impl Fitted {
+    pub fn new(kind: ModelKind, origin: String, model: TopicModel, graph: &Graph) -> Self {
+        Self {
+            kind,
+            origin,
+            leanings: model.leanings(graph),
+            model: Arc::new(model),
+            fingerprint: None,
+        }
+    }
+}
+
+/// Large data that a job made, which workers cannot rebuild.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Contents {
+    Fitted(Fitted),
+}
+
+/// Stands for its contents in a setup. The scheduler sends those to each worker once.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Parcel {
+    pub id: u64,
+    #[serde(skip)]
+    pub contents: Option<Arc<Contents>>,
+}
+
+impl Parcel {
+    pub fn new(contents: Contents) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT.fetch_add(1, Ordering::Relaxed), contents: Some(Arc::new(contents)) }
+    }
+
+    pub fn fitted(&self) -> Option<&Fitted> {
+        self.contents.as_deref().and_then(Contents::fitted)
+    }
+}
+
+impl Contents {
+    pub fn fitted(&self) -> Option<&Fitted> {
+        match self {
+            Self::Fitted(fitted) => Some(fitted),
+        }
+    }
+}
+
+impl PartialEq for Parcel {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+/// All that must be loaded before a scenario's job can run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sources {
+    pub network: NetworkKey,
+    pub log: Option<LogKey>,
+    pub fit: Option<FitKey>,
+    pub model: Option<ModelSpec>,
+}
+
+impl Sources {
+    pub fn new(scenario: &Scenario, locator: impl Fn(Role) -> String) -> Self {
+        // A fingerprint is learned by loading, and must not make a file look like another.
+        let mut scenario = scenario.clone();
+        Role::ALL
+            .into_iter()
+            .for_each(|role| scenario.edit_file(role, |file| file.fingerprint = None));
+        let key =
+            |role| Some(FileKey { file: scenario.file(role)?.clone(), locator: locator(role) });
+        let log = match scenario.log {
+            _ if !scenario.needs_log() => None,
+            LogSource::Planted => Some(LogKey::Planted(scenario.planting)),
+            _ => key(Role::Log).map(|log| LogKey::Files { log, tags: key(Role::Tags) }),
+        };
+        let model = scenario.job.runs_model().then(|| scenario.model.clone());
+        let fit = model.as_ref().and_then(|model| match model.probabilities {
+            Probabilities::Auto | Probabilities::File => {
+                model.kind.has_topics().then_some(FitKey::Columns)
+            }
+            Probabilities::Planted => Some(FitKey::Planted(scenario.planting)),
+            Probabilities::Learned => {
+                log.clone().map(|log| FitKey::Learned(log, scenario.learning))
+            }
+            Probabilities::ModelFile => key(Role::Model).map(FitKey::File),
+            _ => None,
+        });
+        let network =
+            NetworkKey { source: scenario.network.clone(), locator: locator(Role::Network) };
+        Self { network, log, fit, model }
+    }
+
+    pub fn setup(&self, parcel: Option<Parcel>) -> Arc<Setup> {
+        let model = self.model.clone().unwrap_or_default();
+        Arc::new(Setup { network: self.network.clone(), log: self.log.clone(), model, parcel })
+    }
+}
