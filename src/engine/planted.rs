@@ -6,12 +6,12 @@ use super::diffusion::{Diffusion, Model, cap_incoming_weights};
 use super::generate::{GeneratorError, within};
 use super::graph::{Graph, Node};
 use super::log::{Adoption, Log};
-use super::matrix::{Matrix, dot, leader, normalize};
+use super::matrix::{Matrix, leader, normalize};
 use super::random::{Purpose, Stream, exponential, normal, weighted};
 use super::select::top_by;
 use super::topics::{MAX_TOPICS, ModelKind, TopicModel};
 use super::trace::Trace;
-use rand::{Rng, RngExt};
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ pub struct Planting {
     /// About how many others a typical adopter convinces, among those who like the topic.
     pub strength: f64,
     pub items: u32,
-    /// The users who start each item.
+    /// The users, picked at random, who start each item.
     pub starters: u32,
     /// Whether each item mixes two topics.
     pub blended: bool,
@@ -50,7 +50,7 @@ pub struct Planting {
 
 impl Default for Planting {
     fn default() -> Self {
-        let (topics, strength, items, starters) = (3, 1.5, 300, 5);
+        let (topics, strength, items, starters) = (3, 2.0, 300, 15);
         Self {
             topics,
             strength,
@@ -100,7 +100,7 @@ impl Planting {
         self.name_topics(&mut model);
         self.invent_items(&mut model);
         let authority = Matrix::from_fn(users, topics, |user, topic| {
-            self.strength * (1.0 + 0.8 * standing.row(user)[topic])
+            0.75 * self.strength * (1.0 + 0.8 * standing.row(user)[topic])
         });
         let (relevance, influence) = (Matrix::default(), Influence::default());
         let mut air = Air { authority, interest, relevance, influence, steps: AIR_STEPS };
@@ -151,7 +151,11 @@ impl Planting {
         let mut last: Option<(&[f64], Diffusion)> = None;
         for item in items {
             let mix = truth.mixes.row(item as usize);
-            let seeds = self.pick_starters(&air.interest, mix, rng);
+            let mut seeds = Vec::new();
+            while seeds.len() < (self.starters as usize).min(graph.node_count().div_ceil(2)) {
+                let user = rng.random_range(graph.nodes());
+                seeds.extend((!seeds.contains(&user)).then_some(user));
+            }
             let trace = if self.model == ModelKind::Air {
                 let rules = Rules { rule: Rule::Hazard, gated: false, steps: AIR_STEPS };
                 let relevance = air.relevance.row(item as usize).to_vec();
@@ -188,19 +192,7 @@ impl Planting {
         Diffusion::new(graph.clone(), model, chances).expect("planted probabilities are valid")
     }
 
-    /// Users start an item in proportion to their interest in it.
-    fn pick_starters(&self, interest: &Matrix, mix: &[f64], rng: &mut impl Rng) -> Vec<Node> {
-        let mut starters = Vec::new();
-        while starters.len() < (self.starters as usize).min(interest.height().div_ceil(2)) {
-            let user = rng.random_range(0..interest.height() as Node);
-            let keenness = dot(interest.row(user as usize), mix).max(0.01);
-            if rng.random::<f64>() < keenness && !starters.contains(&user) {
-                starters.push(user);
-            }
-        }
-        starters
     }
-}
 
 /// Gives each node the group of the nearest of the greatest hubs.
 fn territories(graph: &Graph, count: usize) -> Vec<u32> {

@@ -13,8 +13,8 @@ use crate::formats::text::{counted, quoted};
 
 const GREEDY_RUNS: usize = 1_000;
 /// Under AIR each run reworks every node for every seed, so by default their product is held to this.
-const AIR_GREEDY_WORK: usize = 40_000_000;
-const LEAST_GREEDY_RUNS: usize = 32;
+const AIR_GREEDY_WORK: usize = 15_000_000;
+const LEAST_GREEDY_RUNS: usize = 20;
 
 /// The lists of nodes in a scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::fit::{LearnRequest, fit};
 use crate::engine::evaluate::{Judge, Predictor, Results};
-use crate::engine::learn::plsa::{self, Plsa};
+use crate::engine::learn::plsa::Plsa;
 use crate::engine::log::Split;
 use crate::engine::random::{Purpose, Stream};
 use crate::engine::topics::{ModelKind, TopicModel};
@@ -209,14 +209,8 @@ impl Work for OpenJudge {
             (_, Some((model, window))) => Predictor::Arcs { model, window },
             (Contender::Plsa | Contender::PlsaActivity, None) => {
                 let (training, rng) = (context.log(&self.splits)?, &mut stream.fork(0).rng());
-                let mut plsa = Plsa::new(
-                    graph.node_count(),
-                    training.items().len(),
-                    self.topics as usize,
-                    rng,
-                );
-                (0..plsa::ITERATIONS).for_each(|_| plsa.step(&training));
-                Predictor::Plsa { plsa, by_activity }
+                let plsa = Plsa::fit(graph.node_count(), &training, self.topics as usize, rng);
+Predictor::Plsa { plsa, by_activity }
             }
             (_, None) => Predictor::Popularity { by_activity },
         };
