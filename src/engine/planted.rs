@@ -191,8 +191,7 @@ impl Planting {
         }
         Diffusion::new(graph.clone(), model, chances).expect("planted probabilities are valid")
     }
-
-    }
+}
 
 /// Gives each node the group of the nearest of the greatest hubs.
 fn territories(graph: &Graph, count: usize) -> Vec<u32> {

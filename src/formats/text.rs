@@ -30,6 +30,14 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, ReadError> {
     })
 }
 
+/// What can be made out of the first bytes of a file.
+pub fn preview(top: &[u8]) -> String {
+    let mut unpacked = Vec::new();
+    // The stream is cut short, so this ends in an error, after unpacking what it can.
+    let _ = MultiGzDecoder::new(top).take(1 << 16).read_to_end(&mut unpacked);
+    encoding_rs::UTF_8.decode(if unpacked.is_empty() { top } else { &unpacked }).0.into_owned()
+}
+
 /// Each line with its byte offset, under any line ending. Empty lines are left out.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);

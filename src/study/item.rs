@@ -121,3 +121,12 @@ impl ItemSummary {
         relevance
     }
 }
+
+/// Gives one topic a share. The others keep their proportions, as far as they have any.
+pub fn with_share(mix: &[f64], topic: usize, share: f64) -> Vec<f64> {
+    let mut others = mix.to_vec();
+    others.remove(topic);
+    let mut mix: Vec<f64> = normalized(others).iter().map(|other| other * (1.0 - share)).collect();
+    mix.insert(topic, share);
+    mix.iter().map(|share| (share * 1e4).round() / 1e4).collect()
+}

@@ -5,7 +5,6 @@ use super::scenario::{
 };
 use crate::engine::graph::Graph;
 use crate::engine::planted::Planting;
-use crate::engine::raw;
 use crate::engine::topics::{ModelKind, TopicModel};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -55,8 +54,7 @@ pub struct Fitted {
     pub origin: String,
     pub model: Arc<TopicModel>,
     /// Each node's favourite topic.
-    #[serde(with = "raw")]
-    pub leanings: Vec<u32>,
+    pub leanings: Arc<Vec<u32>>,
     pub fingerprint: Option<String>,
 }
 
@@ -65,7 +63,7 @@ impl Fitted {
         Self {
             kind,
             origin,
-            leanings: model.leanings(graph),
+            leanings: model.leanings(graph).into(),
             model: Arc::new(model),
             fingerprint: None,
         }

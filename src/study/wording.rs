@@ -104,6 +104,9 @@ pub fn method_style(method: Method) -> usize {
 
 /// For the middle of a sentence.
 pub fn method_in_text(method: Method) -> String {
+    if method == Method::TopicBlind {
+        return "topic-blind sampling".to_owned();
+    }
     let (first, rest) = method_name(method).split_at(1);
     if method == Method::Pagerank { format!("{first}{rest}") } else { first.to_lowercase() + rest }
 }

@@ -64,6 +64,12 @@ impl Drop for SizeWatch {
     }
 }
 
+/// Each with its name.
+pub fn files(list: Option<web_sys::FileList>) -> Vec<(String, Blob)> {
+    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
+    files.map(|file| (file.name(), file.into())).collect()
+}
+
 pub fn text_blob(text: &str) -> Blob {
     Blob::new_with_str_sequence(&js_sys::Array::of1(&text.into())).expect_throw("text makes a blob")
 }

@@ -3,12 +3,12 @@
 use super::address::{Address, worker_count};
 use super::browser;
 use super::pool::Pool;
-use crate::formats::text;
+use crate::formats::{model_file, text};
 use crate::study::problem::{Outcome, Problem};
-use crate::study::scenario::Scenario;
+use crate::study::scenario::{Role, Scenario};
 use crate::study::scheduler::Scheduler;
 use crate::study::task::Reply;
-use crate::study::workbench::{Action, HeldFile, Workbench};
+use crate::study::workbench::{Action, HeldFile, Overlay, Workbench};
 use gloo_timers::callback::Timeout;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
@@ -16,7 +16,11 @@ use web_sys::{Blob, Url};
 
 /// A change of progress alone is shown no more often than this.
 const PROGRESS_MILLISECONDS: u32 = 120;
+/// While a slider is dragged, the last result stays on screen for this long as the next is worked out.
+const NUDGE_SECONDS: f64 = 0.25;
 const MAX_SCENARIO_BYTES: f64 = 32e6;
+/// Enough of a file to tell what it is for.
+const TOP_BYTES: i32 = 4_096;
 
 pub struct Shell {
     pub bench: RefCell<Workbench>,
@@ -24,6 +28,9 @@ pub struct Shell {
     address: RefCell<Address>,
     render: Box<dyn Fn()>,
     next_render: Cell<Option<Timeout>>,
+    /// When the nudge that is being worked on came, and the latest one since.
+    nudged_at: Cell<Option<f64>>,
+    next_nudge: Cell<Option<Action>>,
 }
 
 impl Shell {
@@ -40,12 +47,31 @@ impl Shell {
                 address: RefCell::default(),
                 render: Box::new(render),
                 next_render: Cell::new(None),
+                nudged_at: Cell::new(None),
+                next_nudge: Cell::new(None),
             }
         })
     }
 
     pub fn act(self: &Rc<Self>, action: Action) {
-        self.bench.borrow_mut().apply(action);
+        self.nudged_at.take();
+        for action in self.next_nudge.take().into_iter().chain([action]) {
+            self.bench.borrow_mut().apply(action);
+        }
+        self.pump(true);
+    }
+
+    /// One of a stream of actions, as from a slider. Acting on each would cancel every result
+    /// before it showed, so only the latest waits its turn.
+    pub fn nudge(self: &Rc<Self>, action: Action) {
+        if self.nudged_at.get().is_some() {
+            return self.next_nudge.set(Some(action));
+        }
+        self.next_nudge.take();
+        self.nudged_at.set(Some(browser::seconds()));
+        for action in [Action::Show(Overlay::Chances), action] {
+            self.bench.borrow_mut().apply(action);
+        }
         self.pump(true);
     }
 
@@ -54,34 +80,21 @@ impl Shell {
         self.act(restore(scenario));
     }
 
-    /// Opens a network, or a saved scenario.
-    pub fn open(self: &Rc<Self>, name: String, blob: Blob) {
+    /// Opens data files or a saved scenario. `role` is what the files are for, if the user has said.
+    pub fn open(self: &Rc<Self>, role: Option<Role>, files: Vec<(String, Blob)>) {
         let shell = self.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let unreadable = || {
-                Problem::new(format!(
-                    "{name}: the browser could not read it. Check that it is a file, and choose it again."
-                ))
-            };
-            let action =
-                if name.to_lowercase().ends_with(".json") && blob.size() < MAX_SCENARIO_BYTES {
-                    let bytes = browser::bytes(&blob).await.map_err(|_| unreadable());
-                    let text = bytes.and_then(|bytes| {
-                        text::decode(bytes).map_err(|error| Problem::reading(&name, &error))
-                    });
-                    restore(text.and_then(|text| Scenario::from_file(&name, &text)))
-                } else {
-                    match browser::snapshot(&blob)
-                        .await
-                        .and_then(|copy| Url::create_object_url_with_blob(&copy))
-                    {
-                        Ok(locator) => {
-                            Action::OpenFile(HeldFile { name, locator, bytes: blob.size() as u64 })
-                        }
-                        Err(_) => Action::Refuse(unreadable()),
-                    }
-                };
-            shell.act(action);
+            let mut held = Vec::new();
+            for (name, blob) in files {
+                match take_in(name, blob).await {
+                    Ok(Dropped::Data(file)) => held.push((role, file)),
+                    Ok(Dropped::Scenario(scenario)) => shell.act(Action::Restore(scenario)),
+                    Err(problem) => return shell.act(Action::Refuse(problem)),
+                }
+            }
+            if !held.is_empty() {
+                shell.act(Action::OpenFiles(held));
+            }
         });
     }
 
@@ -95,9 +108,25 @@ impl Shell {
 
     fn pump(self: &Rc<Self>, acted: bool) {
         let mut bench = self.bench.borrow_mut();
-        let changed = bench.advance(browser::seconds()) || acted;
+        let now = browser::seconds();
+        let mut changed = bench.advance(now) || acted;
         for (worker, order) in bench.scheduler.dispatch() {
             self.pool.borrow_mut().send(worker, order);
+        }
+        if let Some(download) = bench.take_download() {
+            browser::download(&download.name, &download.text);
+        }
+        if let Some(nudged_at) = self.nudged_at.get() {
+            changed = bench.progress().is_none() || now - nudged_at > NUDGE_SECONDS;
+            if changed {
+                self.nudged_at.take();
+                // Rendering reads the workbench a moment from now, and must come first.
+                let shell = self.clone();
+                Timeout::new(0, move || {
+                    shell.next_nudge.take().map_or((), |next| shell.nudge(next))
+                })
+                .forget();
+            }
         }
         if changed {
             bench
@@ -111,11 +140,35 @@ impl Shell {
         let shell = self.clone();
         let render = move || {
             shell.next_render.take();
-            (shell.render)();
+            shell.pump(shell.nudged_at.get().is_none());
         };
         let waiting = self.next_render.take();
         self.next_render.set(waiting.or_else(|| Some(Timeout::new(PROGRESS_MILLISECONDS, render))));
     }
+}
+
+enum Dropped {
+    Scenario(Box<Scenario>),
+    Data(HeldFile),
+}
+
+async fn take_in(name: String, blob: Blob) -> Outcome<Dropped> {
+    let unreadable = |_| {
+        Problem::new(format!(
+            "{name}: the browser could not read it. Check that it is a file, and choose it again."
+        ))
+    };
+    let top = blob.slice_with_i32_and_i32(0, TOP_BYTES).map_err(unreadable)?;
+    let top = text::preview(&browser::bytes(&top).await.map_err(unreadable)?);
+    let is_json = name.to_lowercase().ends_with(".json") && blob.size() < MAX_SCENARIO_BYTES;
+    if is_json && model_file::kind_of(&top).is_none() {
+        let text = text::decode(browser::bytes(&blob).await.map_err(unreadable)?);
+        let text = text.map_err(|error| Problem::reading(&name, &error))?;
+        return Ok(Dropped::Scenario(Scenario::from_file(&name, &text)?.into()));
+    }
+    let copy = browser::snapshot(&blob).await.map_err(unreadable)?;
+    let locator = Url::create_object_url_with_blob(&copy).map_err(unreadable)?;
+    Ok(Dropped::Data(HeldFile { name, locator, bytes: blob.size() as u64, top }))
 }
 
 fn restore(scenario: Outcome<Scenario>) -> Action {

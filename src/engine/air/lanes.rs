@@ -24,6 +24,14 @@ pub fn exp(x: f32x4) -> f32x4 {
 /// `ln(1 + exp(x))` and its slope, the sigmoid.
 #[inline(always)]
 pub fn softplus_and_sigmoid(x: f32x4) -> (f32x4, f32x4) {
+    // Most chances are small, and then a short series needs no division.
+    if x.simd_lt(f32x4::splat(-3.0)).all() {
+        let odds = exp(x);
+        let square = odds * odds;
+        let series =
+            |[b, c, d, e]: [f32; 4]| odds + square * (odds * c - b + square * (odds * e - d));
+        return (series([1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0, 1.0 / 5.0]), series([1.0; 4]));
+    }
     let small = exp(-x.abs());
     let (one_more, two_more) = (small + 1.0, small + 2.0);
     let inverse = f32x4::ONE / (one_more * two_more);

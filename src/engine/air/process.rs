@@ -81,19 +81,24 @@ impl Process {
         // The slack covers the rounding of single precision.
         let chance = |topic: usize, push: f64| sigmoid(relevance[topic] + push * freshest + 1e-3);
         let rate = |topic, push| -libm::log1p(-chance(topic, push));
-        let top_rates = Matrix::from_fn(users, topics, |user, topic| rate(topic, pushes.row(user)[topic]));
+        let top_rates =
+            Matrix::from_fn(users, topics, |user, topic| rate(topic, pushes.row(user)[topic]));
         let mut reach = Matrix::from_fn(users, topics, |user, topic| match rules.rule {
             Rule::Hazard => -libm::expm1(-f64::from(rules.steps) * top_rates.row(user)[topic]),
             Rule::Threshold => chance(topic, pushes.row(user)[topic]),
         });
         if rules.rule == Rule::Threshold {
-            reach.rows_mut().zip(air.interest.rows()).for_each(|(row, interest)| row.fill(dot(row, interest)));
+            reach
+                .rows_mut()
+                .zip(air.interest.rows())
+                .for_each(|(row, interest)| row.fill(dot(row, interest)));
         }
         // A mean can move no further than to the newcomer's own value.
-        let lone_rate = |(cell, &authority): (usize, &f64)| match air.influence == Influence::default() {
-            true => rate(cell % topics, authority) as f32,
-            false => f32::MAX,
-        };
+        let lone_rate =
+            |(cell, &authority): (usize, &f64)| match air.influence == Influence::default() {
+                true => rate(cell % topics, authority) as f32,
+                false => f32::MAX,
+            };
         let lone_rates = air.authority.values().iter().enumerate().map(lone_rate).collect();
         let starts = graph.in_degrees().into_iter().scan(0, |end, degree| {
             *end += degree;
@@ -101,7 +106,17 @@ impl Process {
         });
         let columns = (0..topics).flat_map(|topic| air.authority.column(topic));
         let authority = columns.map(|authority| authority as f32).collect();
-        Self { slots: starts.collect(), reach, top_rates, lone_rates, authority, graph, air, relevance, rules }
+        Self {
+            slots: starts.collect(),
+            reach,
+            top_rates,
+            lone_rates,
+            authority,
+            graph,
+            air,
+            relevance,
+            rules,
+        }
     }
 
     pub fn graph(&self) -> &Arc<Graph> {
@@ -141,8 +156,12 @@ impl Process {
         exposures: impl ExactSizeIterator<Item = Exposure>,
         sorted: &mut Vec<Exposure>,
     ) -> (u32, f32) {
-        let is_plain = self.rules.rule == Rule::Hazard && !self.air.influence.decay && !self.rules.gated;
-        if is_plain && exposures.len() >= MANY_EXPOSURES && (self.rules.steps as usize) < TABLE_STEPS {
+        let is_plain =
+            self.rules.rule == Rule::Hazard && !self.air.influence.decay && !self.rules.gated;
+        if is_plain
+            && exposures.len() >= MANY_EXPOSURES
+            && (self.rules.steps as usize) < TABLE_STEPS
+        {
             return self.by_hazard_table(nature, exposures);
         }
         sorted.clear();
@@ -156,7 +175,12 @@ impl Process {
 
     /// A bound on the hazard that a follower gains when `source` moves from one step to another.
     #[inline]
-    pub(super) fn most_added(&self, source: Node, before: u32, after: u32) -> impl Fn(Nature) -> f32 {
+    pub(super) fn most_added(
+        &self,
+        source: Node,
+        before: u32,
+        after: u32,
+    ) -> impl Fn(Nature) -> f32 {
         let [from, to] = [before, after].map(|step| step.min(self.rules.steps));
         let fading = if self.air.influence.decay { 2 * FADING.len() as u32 } else { 0 };
         let steps = (from.abs_diff(to) + fading) as f32;
@@ -216,30 +240,40 @@ impl Process {
     }
 
     /// The same as [`Self::by_hazard`], from a table of all steps, which needs no sorting and few branches.
-    fn by_hazard_table(&self, nature: Nature, exposures: impl Iterator<Item = Exposure>) -> (u32, f32) {
+    fn by_hazard_table(
+        &self,
+        nature: Nature,
+        exposures: impl Iterator<Item = Exposure>,
+    ) -> (u32, f32) {
         let (topic, steps) = (nature.topic as usize, self.rules.steps as usize);
-        let (authority, mut arrivals) = (&self.authority[topic * self.slots.len()..], [[0.0f32; 2]; TABLE_STEPS]);
+        let authority = &self.authority[topic * self.slots.len()..];
+        let (mut sums, mut counts) = ([0.0; TABLE_STEPS], [0.0; TABLE_STEPS]);
         for Exposure { step, source } in exposures {
-            let [sum, count] = &mut arrivals[(step as usize).min(TABLE_STEPS - 1)];
-            (*sum, *count) = (*sum + authority[source as usize], *count + 1.0);
+            let step = (step as usize).min(TABLE_STEPS - 1);
+            sums[step] += authority[source as usize];
+            counts[step] += 1.0;
         }
-        let (mut heard, mut rates) = ([0.0; 2], [[0.0; 4]; TABLE_STEPS / 4]);
-        let most_divisor = f32x4::splat(if self.air.influence.scaling == Scaling::Mean { f32::MAX } else { 1.0 });
-        for (rates, four) in rates.iter_mut().zip(&arrivals.as_chunks::<4>().0[..steps.div_ceil(4)]) {
-            let so_far = four.map(|[sum, count]| {
-                heard = [heard[0] + sum, heard[1] + count];
-                heard
-            });
-            let [sums, counts] = [0, 1].map(|part| f32x4::from_array(so_far.map(|heard| heard[part])));
-            let felt = sums / counts.fast_max(f32x4::ONE).fast_min(most_divisor) + self.relevance[topic] as f32;
-            *rates = softplus_and_sigmoid(felt).0.to_array();
+        let (mut sum, mut count) = (0.0, 0.0);
+        for (own_sum, own_count) in sums[..steps].iter_mut().zip(&mut counts) {
+            (sum, count) = (sum + *own_sum, count + *own_count);
+            (*own_sum, *own_count) = (sum, count);
+        }
+        let (relevance, is_mean) =
+            (self.relevance[topic] as f32, self.air.influence.scaling == Scaling::Mean);
+        for (sum, &count) in sums.iter_mut().zip(&counts) {
+            *sum = relevance + *sum / if is_mean && count > 1.0 { count } else { 1.0 };
+        }
+        let mut rates = sums;
+        for four in &mut rates.as_chunks_mut::<4>().0[..steps.div_ceil(4)] {
+            *four = softplus_and_sigmoid(f32x4::from_array(*four)).0.to_array();
         }
         let mut left = nature.resistance;
-        let spent = rates.as_flattened()[..steps].iter().position(|rate| {
+        let spent = rates[..steps].iter().position(|rate| {
             left -= rate;
             left <= 0.0
         });
-        spent.map_or((NEVER, left - ROUNDING * nature.resistance), |before| (before as u32 + 1, 0.0))
+        spent
+            .map_or((NEVER, left - ROUNDING * nature.resistance), |before| (before as u32 + 1, 0.0))
     }
 
     fn by_threshold(&self, user: Node, nature: Nature, heard: &[Exposure]) -> u32 {

@@ -82,7 +82,9 @@ impl<'a> World<'a> {
         self.follower_counts.fill(None);
         for (node, user) in (0..).zip(&mut self.users) {
             let nature = self.process.nature(draws, node);
-            let (step, margin) = nature.map_or((NEVER, 0.0), |own| self.process.fate(node, own, [].into_iter(), &mut self.heard));
+            let (step, margin) = nature.map_or((NEVER, 0.0), |own| {
+                self.process.fate(node, own, [].into_iter(), &mut self.heard)
+            });
             *user = User { nature: nature.unwrap_or_default(), step, margin, heard: 0 };
             self.can_adopt[node as usize] = nature.is_some();
             self.pending.extend((step != NEVER).then_some(Reverse((step, node))));
@@ -148,7 +150,11 @@ impl<'a> World<'a> {
                     *heard += 1;
                 }
             }
-            self.journal.push(Change::Told { user: source, before, margins: self.old_margins.len() });
+            self.journal.push(Change::Told {
+                user: source,
+                before,
+                margins: self.old_margins.len(),
+            });
             self.tell(source, after);
             self.work += 8 + 2 * followers.len() as u64;
             let most_added = self.process.most_added(source, before, after);
@@ -183,7 +189,8 @@ impl<'a> World<'a> {
         let User { nature, heard, .. } = self.users[user as usize];
         self.work += 16 + u64::from(heard);
         let sources = &self.sources[self.process.slots[user as usize] as usize..][..heard as usize];
-        let exposures = sources.iter().map(|&source| Exposure { step: self.told[source as usize], source });
+        let exposures =
+            sources.iter().map(|&source| Exposure { step: self.told[source as usize], source });
         let (step, margin) = self.process.fate(user, nature, exposures, &mut self.heard);
         self.users[user as usize].margin = margin;
         self.move_to(user, step);

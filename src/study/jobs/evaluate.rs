@@ -210,7 +210,7 @@ impl Work for OpenJudge {
             (Contender::Plsa | Contender::PlsaActivity, None) => {
                 let (training, rng) = (context.log(&self.splits)?, &mut stream.fork(0).rng());
                 let plsa = Plsa::fit(graph.node_count(), &training, self.topics as usize, rng);
-Predictor::Plsa { plsa, by_activity }
+                Predictor::Plsa { plsa, by_activity }
             }
             (_, None) => Predictor::Popularity { by_activity },
         };

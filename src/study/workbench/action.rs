@@ -3,6 +3,7 @@
 use super::draft::{Draft, HeldFile, drop_empty_ranking};
 use super::{Download, Overlay, Workbench};
 use crate::engine::graph::Node;
+use crate::engine::topics::ModelKind;
 use crate::formats::node_list;
 use crate::study::jobs::parameters::WriteModel;
 use crate::study::problem::{Fix, Problem};
@@ -22,6 +23,8 @@ pub enum Action {
     Toggle(NodeList, Node),
     /// Switches view. Simulate starts from the chosen seeds if it has none of its own.
     View(JobKind),
+    /// Changes the model. One with topics gets planted ones if nothing else can supply them.
+    Model(ModelKind),
     /// Shows one method's seeds on the picture.
     Focus(Method),
     /// Simulates the seeds in focus.
@@ -70,6 +73,7 @@ impl Workbench {
                 self.apply(Action::AdoptSeeds)
             }
             Action::View(job) => self.edit(|scenario| scenario.job = job),
+            Action::Model(kind) => self.set_model(kind),
             Action::Focus(method) => self.focus = Some(method),
             Action::AdoptSeeds => {
                 let seeds = self
@@ -117,6 +121,32 @@ impl Workbench {
             learning.iterations = None;
         }
         self.propose(draft);
+    }
+
+    fn set_model(&mut self, kind: ModelKind) {
+        let in_file = self.opened().is_some_and(|opened| opened.ready.overview.has_topics);
+        self.edit(|scenario| {
+            let is_generated = scenario.file(Role::Network).is_none();
+            match scenario.model.probabilities {
+                _ if !kind.has_topics() => {}
+                Probabilities::Planted | Probabilities::ModelFile => {}
+                Probabilities::Learned => {
+                    let learned = scenario.learning.model;
+                    if !learned.has_topics()
+                        || (learned == ModelKind::Air) != (kind == ModelKind::Air)
+                    {
+                        scenario.learning.model = kind;
+                    }
+                }
+                _ if in_file && kind != ModelKind::Air => {
+                    scenario.model.probabilities = Probabilities::File
+                }
+                // Inventing topics for the user's own network takes their consent.
+                _ if is_generated => scenario.model.probabilities = Probabilities::Planted,
+                _ => {}
+            }
+            scenario.set_kind(kind);
+        });
     }
 
     fn open_files(&mut self, files: Vec<(Option<Role>, HeldFile)>) {

@@ -3,13 +3,14 @@
 //! It is drawn off screen, for a few milliseconds a frame. Until it is ready, the last one is
 //! stretched into place, so that panning and zooming never wait for it.
 
-use super::pen::{CHANCE_LEVELS, Pen, towards};
+use super::pen::{CHANCE_LEVELS, Palette, Pen, towards};
 use super::scene::{Layer, View};
-use crate::study::jobs::picture::DotId;
+use crate::study::jobs::picture::{Dot, DotId};
 use crate::study::jobs::spread::Spread;
 use crate::study::workbench::camera::Camera;
 use crate::web::{Shared, browser};
 use std::ops::Range;
+use std::sync::Arc;
 use wasm_bindgen::UnwrapThrowExt;
 
 const SECONDS_PER_FRAME: f64 = 0.007;
@@ -23,6 +24,7 @@ struct Look {
     ratio: f64,
     dark: bool,
     chances: Option<Shared<Spread>>,
+    leanings: Option<Arc<Vec<u32>>>,
 }
 
 struct Sheet {
@@ -52,8 +54,13 @@ impl Backdrop {
             Layer::Chances(spread) => Some(spread.clone()),
             _ => None,
         };
-        let wanted =
-            Some(Look { camera: view.camera, ratio: pen.ratio, dark: view.scene.dark, chances });
+        let wanted = Some(Look {
+            camera: view.camera,
+            ratio: pen.ratio,
+            dark: view.scene.dark,
+            chances,
+            leanings: view.scene.leanings.clone(),
+        });
         if self.finished.look != wanted {
             // One that is under way is finished first, or a long drag would never get a new one.
             if self.unfinished.look.is_none() {
@@ -152,9 +159,12 @@ impl Batch<'_> {
                 }
             }
             Self::Dots(range) => {
-                let shade = |dot: DotId| match shape.dots[dot as usize].group as usize {
-                    group if group == 0 || muted => 0,
-                    group => 1 + (group - 1) % (palette.idle.len() - 1),
+                let group = |dot: &Dot| {
+                    view.scene.leanings.as_ref().map_or(dot.group, |all| all[dot.node as usize] + 1)
+                };
+                let shade = |dot: DotId| match group(&shape.dots[dot as usize]) as usize {
+                    group if group > Palette::GROUPS || muted => 0,
+                    group => group,
                 };
                 for (index, colour) in palette.idle.iter().enumerate() {
                     pen.discs(

@@ -3,8 +3,7 @@
 use super::pen::{Pen, distance, towards};
 use super::scene::{Layer, View};
 use crate::engine::layout::Point;
-use crate::engine::trace::{Attempt, Trace};
-use crate::study::jobs::cascade::UNDRAWN;
+use crate::engine::trace::{Attempt, NOBODY, Trace};
 use crate::study::jobs::picture::DotId;
 use crate::study::workbench::timeline::Timeline;
 use std::collections::BTreeMap;
@@ -123,7 +122,7 @@ fn paint_cascade(pen: &Pen, view: &View, trace: &Trace, timeline: &Timeline) {
 /// Each try on screen, from its source to `share` of the way to its target's edge.
 fn arcs(view: &View, attempts: &[Attempt], share: f32) -> Vec<(Point, Point)> {
     let place = view.places();
-    let drawn = attempts.iter().filter(|tried| tried.source != UNDRAWN);
+    let drawn = attempts.iter().filter(|tried| tried.source != NOBODY);
     let shown = drawn.filter(|tried| view.may_show(place(tried.source), place(tried.target)));
     let arc = |tried: &Attempt| {
         let (from, to) = (place(tried.source), place(tried.target));

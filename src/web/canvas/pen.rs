@@ -21,12 +21,19 @@ pub struct Palette {
 }
 
 impl Palette {
+    /// Further groups are grey.
+    pub const GROUPS: usize = 5;
+
+    pub fn group(&self, group: usize) -> &'static str {
+        self.idle.get(group + 1).unwrap_or(&self.idle[0])
+    }
+
     pub fn of(dark: bool) -> &'static Self {
         const LIGHT: Palette = Palette {
             paper: "#fbfaf8",
             ink: "#1c2026",
             line: "#66707e",
-            idle: ["#9aa5b3", "#7fa9cf", "#7dbbab", "#ab9bcd", "#9aa5b3", "#a9b57c"],
+            idle: ["#9aa5b3", "#5b9bd5", "#55b39b", "#a386d0", "#d98cb3", "#a3ad55"],
             reached: "#e2690f",
             seed: "#a83208",
             failed: "#2f6fa8",
@@ -36,7 +43,7 @@ impl Palette {
             paper: "#121418",
             ink: "#eef1f4",
             line: "#8b96a6",
-            idle: ["#66717f", "#4f7fa9", "#4a8c7c", "#7c6ba6", "#66717f", "#7b8752"],
+            idle: ["#66717f", "#4c8cc7", "#3f9c85", "#8f74c2", "#b56a92", "#87914a"],
             reached: "#ff8a3d",
             seed: "#ffd75e",
             failed: "#7db8ee",

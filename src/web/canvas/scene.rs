@@ -9,6 +9,7 @@ use crate::study::jobs::picture::{DotId, Picture};
 use crate::study::jobs::spread::Spread;
 use crate::study::workbench::camera::Camera;
 use crate::web::Shared;
+use std::sync::Arc;
 
 #[derive(Clone, PartialEq)]
 pub struct Scene {
@@ -17,6 +18,8 @@ pub struct Scene {
     pub seeds: Vec<Node>,
     pub excluded: Vec<Node>,
     pub layer: Layer,
+    /// Each node's favourite topic, which then colours it in place of its group.
+    pub leanings: Option<Arc<Vec<u32>>>,
     pub dark: bool,
 }
 

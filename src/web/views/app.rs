@@ -1,9 +1,11 @@
 //! The whole page.
 
 use super::icons::Icon;
-use super::{Ui, header, model_setup, network_setup, results, seeds_setup, stage};
+use super::{
+    Ui, header, item_setup, learn_setup, model_setup, network_setup, results, seeds_setup, stage,
+};
 use crate::study::workbench::Action;
-use crate::web::browser::{media, window};
+use crate::web::browser::{self, media, window};
 use crate::web::shell::Shell;
 use gloo_events::EventListener;
 use std::rc::Rc;
@@ -42,9 +44,10 @@ pub fn App() -> Html {
         let (dragging, shell) = (dragging.setter(), shell.clone());
         move |event: DragEvent| {
             dragging.set(false);
-            if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+            let files = browser::files(event.data_transfer().and_then(|data| data.files()));
+            if !files.is_empty() {
                 event.prevent_default();
-                shell.open(file.name(), file.into());
+                shell.open(None, files);
             }
         }
     };
@@ -58,13 +61,18 @@ pub fn App() -> Html {
                 { stage::view(ui) }
                 <aside class="setup panel" aria-label="Set-up">
                     { network_setup::view(ui) }
-                    { model_setup::view(ui) }
-                    { seeds_setup::view(ui) }
+                    if ui.scenario.job.runs_model() {
+                        { model_setup::view(ui) }
+                        { item_setup::view(ui) }
+                        { seeds_setup::view(ui) }
+                    } else {
+                        { learn_setup::view(ui) }
+                    }
                 </aside>
                 { results::view(ui) }
             </main>
             if *dragging {
-                <div class="drop-zone" {ondragleave}><p>{ "Drop an edge list or a saved scenario" }</p></div>
+                <div class="drop-zone" {ondragleave}><p>{ "Drop a network, a log, tags, a model or a saved scenario" }</p></div>
             }
         </div>
     }

@@ -24,6 +24,10 @@ pub fn swatch(style: usize, dark: bool) -> Html {
     }
 }
 
+pub fn legend(chart: &Chart, dark: bool) -> Html {
+    html! { <ul class="legend">for series in &chart.series { <li>{ swatch(series.style, dark) }{ &series.name }</li> }</ul> }
+}
+
 #[derive(PartialEq, Properties)]
 pub struct ChartViewProps {
     pub chart: Chart,
@@ -100,7 +104,8 @@ pub fn ChartView(ChartViewProps { chart, dark }: &ChartViewProps) -> Html {
 }
 
 fn table(chart: &Chart) -> Html {
-    let points = chart.series.first().map_or(&[][..], |series| &series.points);
+    let longest = chart.series.iter().max_by_key(|series| series.points.len());
+    let points = longest.map_or(&[][..], |series| &series.points);
     let stride = points.len().div_ceil(MOST_ROWS).max(1);
     html! {
         <div class="scroller" tabindex="0">

@@ -100,19 +100,31 @@ impl Ui<'_> {
             }
             Err(error) => Action::Refuse(Problem::reading(label, &error)),
         });
-        field(label, html! { <NumberInput value={value.write()} {on_commit} /> }, help)
+        field(label, html! { <LineInput value={value.write()} is_number=true {on_commit} /> }, help)
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct NumberInputProps {
+/// `suggestions` is the id of a `datalist`.
+pub fn text_input(
     value: String,
+    suggestions: Option<&'static str>,
+    on_commit: Callback<String>,
+) -> Html {
+    html! { <LineInput {value} {suggestions} is_number=false {on_commit} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct LineInputProps {
+    value: String,
+    is_number: bool,
+    #[prop_or_default]
+    suggestions: Option<&'static str>,
     on_commit: Callback<String>,
 }
 
 /// Keeps what is being typed through redraws, and otherwise shows the value in force.
 #[component]
-fn NumberInput(props: &NumberInputProps) -> Html {
+fn LineInput(props: &LineInputProps) -> Html {
     let typed = use_state_eq(|| None::<String>);
     let read = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
     let oninput = {
@@ -131,7 +143,8 @@ fn NumberInput(props: &NumberInputProps) -> Html {
         move |_| typed.set(None)
     };
     let value = (*typed).clone().unwrap_or_else(|| props.value.clone());
-    html! { <input class="number" inputmode="decimal" autocomplete="off" {value} {oninput} {onchange} {onblur} /> }
+    let (class, inputmode) = if props.is_number { ("number", "decimal") } else { ("line", "text") };
+    html! { <input {class} {inputmode} list={props.suggestions} autocomplete="off" {value} {oninput} {onchange} {onblur} /> }
 }
 
 #[derive(PartialEq, Properties)]

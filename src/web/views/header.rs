@@ -9,11 +9,16 @@ use crate::web::browser::window;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui, set_dark: UseStateSetter<bool>) -> Html {
-    let views = [(JobKind::Spread, "Simulate"), (JobKind::Select, "Maximize")];
+    let views = [
+        (JobKind::Spread, "Simulate"),
+        (JobKind::Select, "Maximize"),
+        (JobKind::Learn, "Learn"),
+        (JobKind::Evaluate, "Test"),
+    ];
     let dark = ui.dark;
-    let hint = match ui.scenario.file() {
+    let hint = match ui.scenario.needed_files().next() {
         Some(_) => {
-            "The link holds the settings, your file's name and the labels in your lists, but not the file."
+            "The link holds the settings, your files' names and the labels in your lists, but not the files."
         }
         None => "The link holds the whole experiment.",
     };

@@ -1,14 +1,14 @@
 //! The Maximize view's results.
 
 use super::Ui;
-use super::chart::{ChartView, swatch};
+use super::chart::{ChartView, legend, swatch};
 use super::controls::{CopyButton, fold};
 use super::node_table::node_link;
 use super::results::{dated, headline};
 use crate::formats::text::counted;
 use crate::study::charts;
 use crate::study::jobs::select::{Entry, Selected};
-use crate::study::wording::{self, decimal, estimate, method_name};
+use crate::study::wording::{self, decimal, estimate, method_name, method_style};
 use crate::study::workbench::{Action, Opened};
 use yew::prelude::*;
 
@@ -35,7 +35,7 @@ pub fn view(ui: &Ui) -> Html {
         html! {
             <>
                 if let Some(&spread) = entry.spreads.last() {
-                    { headline(format!("Expected spread of {title}"), spread, opened.overview.labels.len(), basis, entry.exact) }
+                    { headline(&title, (spread, entry.lifts.last().copied()), opened.ready.overview.labels.len(), basis, entry.exact) }
                 } else {
                     <div class="headline"><h2>{ title }</h2><p class="help">{ "Not scored yet." }</p></div>
                 }
@@ -46,6 +46,9 @@ pub fn view(ui: &Ui) -> Html {
                 if selected.entries.len() > 1 { { methods(ui, selected, entry) } }
                 if scored > 1 {
                     { fold("Differences at every number of seeds", html! { <ChartView chart={charts::differences(selected)} dark={ui.dark} /> }) }
+                }
+                if let Some(chart) = (!selected.by_appeal.is_empty()).then(|| charts::popular_and_niche(selected)) {
+                    <div><ChartView chart={chart.clone()} dark={ui.dark} />{ legend(&chart, ui.dark) }</div>
                 }
                 { seeds(ui, opened, entry) }
             </>
@@ -62,10 +65,10 @@ fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
                 <td>
                     <button class="plain name" aria-pressed={(method == focused.choice.method).to_string()}
                         title="Show these seeds" onclick={ui.on(move |_| Action::Focus(method))}>
-                        { swatch(method as usize, ui.dark) }{ method_name(method) }
+                        { swatch(method_style(method), ui.dark) }{ method_name(method) }
                     </button>
                 </td>
-                if let Some(&spread) = entry.spreads.last() {
+                if let Some(&spread) = entry.effects().last() {
                     <td class="figure">{ estimate(spread) }</td>
                     <td class="figure wraps">{ (method != first.choice.method).then(|| wording::paired_difference(entry, first)) }</td>
                 } else {
@@ -77,7 +80,7 @@ fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
     html! {
         <table aria-label="Methods">
             <thead><tr>
-                <th>{ "Method" }</th><th class="figure">{ "Spread" }</th>
+                <th>{ "Method" }</th><th class="figure">{ first.effect_name() }</th>
                 <th class="figure" title="From the first method, under the same coin flips">{ "Paired difference" }</th>
             </tr></thead>
             <tbody>{ for selected.entries.iter().map(row) }</tbody>
@@ -87,7 +90,8 @@ fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
 
 fn seeds(ui: &Ui, opened: &Opened, entry: &Entry) -> Html {
     let (gains, on_reveal, count) = (entry.gains(), ui.on(Action::Reveal), entry.seeds().len());
-    let (overview, nodes) = (opened.overview.clone(), entry.seeds().to_vec());
+    let effects = entry.effects();
+    let (overview, nodes) = (opened.ready.overview.clone(), entry.seeds().to_vec());
     html! {
         <div class="stack tight">
             <h3>{ "Whom to tell first" }</h3>
@@ -95,16 +99,16 @@ fn seeds(ui: &Ui, opened: &Opened, entry: &Entry) -> Html {
                 <table aria-label="Chosen seeds">
                     <thead><tr>
                         <th class="rank">{ "#" }</th><th>{ "Seed" }</th>
-                        if !gains.is_empty() { <th class="figure">{ "Adds" }</th><th class="figure">{ "Spread so far" }</th> }
+                        if !gains.is_empty() { <th class="figure">{ "Adds" }</th><th class="figure">{ format!("{} so far", entry.effect_name()) }</th> }
                     </tr></thead>
                     <tbody>
                         for (index, &seed) in entry.seeds().iter().enumerate().take(MOST_SEED_ROWS) {
                             <tr>
                                 <td class="rank">{ index + 1 }</td>
-                                <td>{ node_link(&opened.overview, seed, &on_reveal) }</td>
+                                <td>{ node_link(&opened.ready.overview, seed, &on_reveal) }</td>
                                 if let Some(&gain) = gains.get(index) {
                                     <td class="figure">{ decimal(gain, 1) }</td>
-                                    <td class="figure">{ estimate(entry.spreads[index]) }</td>
+                                    <td class="figure">{ estimate(effects[index]) }</td>
                                 }
                             </tr>
                         }

@@ -3,8 +3,12 @@
 mod app;
 mod chart;
 mod controls;
+mod evaluate;
 mod header;
 mod icons;
+mod item_setup;
+mod learn;
+mod learn_setup;
 mod maximize;
 mod model_setup;
 mod network_setup;

@@ -2,25 +2,25 @@
 
 use super::Ui;
 use super::controls::{checkbox, fold, pick};
+use super::network_setup::file_button;
+use crate::engine::air::Rule;
 use crate::engine::diffusion::Model;
-use crate::study::scenario::Probabilities;
+use crate::engine::topics::ModelKind;
+use crate::study::scenario::{LogSource, Probabilities, Role};
 use crate::study::wording::model_name;
+use crate::study::workbench::Action;
 use crate::web::browser::fresh_seed;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui) -> Html {
     let model = &ui.scenario.model;
-    let how = match model.kind {
-        Model::Ic => "Each new adopter gets one try at each neighbour.",
-        Model::Lt => "Each adopts once its neighbours' weight passes a random threshold.",
-    };
-    let models = [Model::Ic, Model::Lt].map(|model| (model, model_name(model)));
+    let from_file = matches!(model.probabilities, Probabilities::Auto | Probabilities::File);
     html! {
         <section class="stack">
             <h2>{ "Model" }</h2>
-            { pick("Model", &models, model.kind, how, ui.edit(|scenario, kind| scenario.model.kind = kind)) }
+            { model_picker("Model", model.kind, ui.on(Action::Model)) }
             { probabilities(ui) }
-            if model.kind == Model::Lt {
+            if model.kind.blind() == Model::Lt && (from_file || ui.bench.fitted().is_none()) {
                 { checkbox(
                     "Scale weights down to a sum of 1".into(),
                     model.normalize,
@@ -28,38 +28,82 @@ pub fn view(ui: &Ui) -> Html {
                     ui.edit(|scenario, on| scenario.model.normalize = on),
                 ) }
             }
+            if model.probabilities == Probabilities::Planted { { fold("Planted topics", planting(ui)) } }
+            if model.kind == ModelKind::Air { { fold("How AIR is simulated", air(ui)) } }
+            { fold("Model file", html! {
+                <div class="row">
+                    { file_button(ui, "Open a model…", Some(Role::Model)) }
+                    <button disabled={ui.bench.fitted().is_none()} onclick={ui.on(|_| Action::SaveModel)}>{ "Save model" }</button>
+                </div>
+            }) }
             { fold("Sampling", sampling(ui)) }
         </section>
     }
 }
 
+pub fn model_picker(label: &str, kind: ModelKind, on_choose: Callback<ModelKind>) -> Html {
+    let how = match kind {
+        ModelKind::Ic => "Each new adopter gets one try at each neighbour.",
+        ModelKind::Lt => "Each adopts once its neighbours' weight passes a random threshold.",
+        ModelKind::Tic => {
+            "One try at each neighbour, with a chance that depends on the item's topics."
+        }
+        ModelKind::Tlt => "Thresholds, with weights that depend on the item's topics.",
+        ModelKind::Air => "Authority, interest and relevance. People also adopt unprompted.",
+    };
+    pick(label, &ModelKind::ALL.map(|kind| (kind, model_name(kind))), kind, how, on_choose)
+}
+
 fn probabilities(ui: &Ui) -> Html {
-    let model = &ui.scenario.model;
-    let in_file = ui.bench.opened().is_some_and(|opened| opened.overview.has_probabilities);
-    let (rule, help) = match model.probabilities {
-        Probabilities::Auto | Probabilities::File if in_file => {
-            (Probabilities::File, "As the file gives them.")
-        }
-        Probabilities::Auto | Probabilities::File | Probabilities::Wc => (
-            Probabilities::Wc,
-            "1 / in-degree: the more voices a node hears, the less each counts.",
-        ),
-        Probabilities::Trivalency => {
-            (Probabilities::Trivalency, "Each arc gets 0.1, 0.01 or 0.001 at random.")
-        }
-        constant @ Probabilities::Constant(_) => (constant, ""),
+    let (scenario, model) = (&ui.scenario, &ui.scenario.model);
+    let (topical, overview) =
+        (model.kind.has_topics(), ui.bench.opened().map(|opened| &opened.ready.overview));
+    let in_file = overview.is_some_and(|overview| match model.kind {
+        ModelKind::Air => false,
+        _ if topical => overview.has_topics,
+        _ => overview.has_probabilities,
+    });
+    let rule = match model.probabilities {
+        Probabilities::Auto | Probabilities::File if in_file => Probabilities::File,
+        Probabilities::Auto | Probabilities::File => Probabilities::Wc,
+        rule => rule,
     };
     let p = if let Probabilities::Constant(p) = rule { p } else { 0.1 };
     let rules = [
-        (Probabilities::File, "From the file"),
-        (Probabilities::Wc, "Weighted cascade"),
-        (Probabilities::Constant(p), "The same on every arc"),
-        (Probabilities::Trivalency, "Trivalency"),
+        (Probabilities::File, in_file, "From the file", "As the file gives them."),
+        (
+            Probabilities::Wc,
+            !topical,
+            "Weighted cascade",
+            "1 / in-degree: the more voices a node hears, the less each counts.",
+        ),
+        (Probabilities::Constant(p), !topical, "The same on every arc", ""),
+        (
+            Probabilities::Trivalency,
+            !topical,
+            "Trivalency",
+            "Each arc gets 0.1, 0.01 or 0.001 at random.",
+        ),
+        (Probabilities::Planted, true, "Planted topics (generated)", ""),
+        (
+            Probabilities::Learned,
+            scenario.log != LogSource::None,
+            "Learned from the log",
+            "As the Learn view sets it up.",
+        ),
+        (Probabilities::ModelFile, scenario.model_file.is_some(), "From the model file", ""),
     ];
-    let offered = &rules[usize::from(!in_file)..];
+    let help = rules.iter().find(|option| option.0 == rule).map_or("", |option| option.3);
+    let offered: Vec<_> =
+        rules.iter().filter(|option| option.1).map(|option| (option.0, option.2)).collect();
     html! {
         <>
-            { pick("Probabilities", offered, rule, help, ui.edit(|scenario, rule| scenario.model.probabilities = rule)) }
+            { pick("Probabilities", &offered, rule, help, ui.edit(|scenario, rule| {
+                if rule == Probabilities::Learned {
+                    scenario.learning.model = scenario.model.kind;
+                }
+                scenario.model.probabilities = rule;
+            })) }
             if let Probabilities::Constant(p) = rule {
                 { ui.number("Probability", p, "From 0 to 1. The papers call it p.", |scenario, p| {
                     scenario.model.probabilities = Probabilities::Constant(p);
@@ -68,6 +112,40 @@ fn probabilities(ui: &Ui) -> Html {
             if rule == Probabilities::Trivalency {
                 { ui.number("Levels' random seed", model.trivalency_seed, "", |scenario, seed| scenario.model.trivalency_seed = seed) }
             }
+        </>
+    }
+}
+
+pub fn planting(ui: &Ui) -> Html {
+    let planting = ui.scenario.planting;
+    html! {
+        <>
+            { ui.number("Topics planted", planting.topics, "", |scenario, topics| scenario.planting.topics = topics) }
+            { ui.number("Strength", planting.strength, "About how many others a keen adopter convinces.", |scenario, strength| {
+                scenario.planting.strength = strength;
+            }) }
+            { ui.number("Planting's random seed", planting.rng_seed, "", |scenario, seed| scenario.planting.rng_seed = seed) }
+        </>
+    }
+}
+
+fn air(ui: &Ui) -> Html {
+    let air = ui.scenario.model.air;
+    let rules = [
+        (Rule::Hazard, "A chance at every step"),
+        (Rule::Threshold, "One threshold, as published"),
+    ];
+    html! {
+        <>
+            { pick("Rule", &rules, air.rule, "The first is the model that is learned.", ui.edit(|scenario, rule| scenario.model.air.rule = rule)) }
+            { ui.number("Steps", air.steps, "An item's life. Left empty, it is as learned.", |scenario, steps| scenario.model.air.steps = steps) }
+            { ui.number("Unaided reach", air.unaided, "The share who adopt with no influence. Left empty, it is as for known items.", |scenario, share| {
+                scenario.model.air.unaided = share;
+            }) }
+            { checkbox("Only the exposed adopt".into(), air.gated, "Nobody adopts without an active neighbour.",
+                ui.edit(|scenario, on| scenario.model.air.gated = on)) }
+            { checkbox("Relevance as published".into(), air.published_relevance, "Takes a new item's mix for its relevance. Nearly everyone then adopts.",
+                ui.edit(|scenario, on| scenario.model.air.published_relevance = on)) }
         </>
     }
 }

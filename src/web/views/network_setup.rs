@@ -5,9 +5,9 @@ use super::controls::{TextEditor, dropdown, fold, pick};
 use crate::engine::generate::Generator;
 use crate::formats::network::Direction;
 use crate::study::built_in::BuiltIn;
-use crate::study::scenario::{DEFAULT_RNG_SEED, FileSource, Scenario, Source};
+use crate::study::scenario::{DEFAULT_RNG_SEED, FileSource, Role, Scenario, Source};
 use crate::study::wording::{self, source_name};
-use crate::web::browser::text_blob;
+use crate::web::browser::{self, text_blob};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -23,7 +23,7 @@ pub fn view(ui: &Ui) -> Html {
     let source = &ui.scenario.network;
     let generated =
         GENERATORS.map(|generator| Source::Generated { generator, rng_seed: DEFAULT_RNG_SEED });
-    let own_file = ui.scenario.file().cloned().map(Source::File);
+    let own_file = ui.scenario.file(Role::Network).cloned().map(Source::File);
     let sources: Vec<Source> =
         own_file.into_iter().chain(generated).chain(BuiltIn::ALL.map(Source::BuiltIn)).collect();
     let chosen = sources.iter().position(|option| option.is_related_to(source));
@@ -34,13 +34,15 @@ pub fn view(ui: &Ui) -> Html {
         _ => "",
     };
     let shell = ui.shell.clone();
-    let on_paste = move |text: String| shell.open("Pasted arcs".to_owned(), text_blob(&text));
+    let on_paste = move |text: String| {
+        shell.open(Some(Role::Network), vec![("Pasted arcs".to_owned(), text_blob(&text))])
+    };
     html! {
         <section class="stack">
             <h2>{ "Network" }</h2>
             { dropdown("Network", options, chosen, credit, ui.edit(|scenario, source| scenario.network = source)) }
-            { file_button(ui, "Open a file…") }
-            <p class="help">{ "Or drop an edge list anywhere. It stays on this device." }</p>
+            { file_button(ui, "Open a file…", None) }
+            <p class="help">{ "Or drop files anywhere. They stay on this device." }</p>
             { match source {
                 Source::File(file) => reading(ui, file),
                 Source::Generated { generator, rng_seed } => fold("Generator settings", settings(ui, *generator, *rng_seed)),
@@ -54,21 +56,21 @@ pub fn view(ui: &Ui) -> Html {
     }
 }
 
-pub fn file_button(ui: &Ui, label: &'static str) -> Html {
+pub fn file_button(ui: &Ui, label: &'static str, role: Option<Role>) -> Html {
     let shell = ui.shell.clone();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            shell.open(file.name(), file.into());
-        }
+        shell.open(role, browser::files(input.files()));
         // Otherwise choosing the same file again, once corrected, would not count as a change.
         input.set_value("");
     };
-    html! { <label class="button"><input type="file" class="unseen" {onchange} />{ label }</label> }
+    html! { <label class="button"><input type="file" class="unseen" multiple={role.is_none()} {onchange} />{ label }</label> }
 }
 
 fn reading(ui: &Ui, file: &FileSource) -> Html {
-    let Some(overview) = ui.bench.opened().map(|opened| &opened.overview) else { return html! {} };
+    let Some(overview) = ui.bench.opened().map(|opened| &opened.ready.overview) else {
+        return html! {};
+    };
     let directions = [
         (Direction::Influences, "a influences b"),
         (Direction::Follows, "a follows b"),
@@ -78,14 +80,10 @@ fn reading(ui: &Ui, file: &FileSource) -> Html {
     let headers =
         [(None, "Judge from the file"), (Some(true), "A header"), (Some(false), "An arc")];
     let set_direction = ui.edit(|scenario, direction| {
-        if let Source::File(file) = &mut scenario.network {
-            file.reading.direction = Some(direction);
-        }
+        scenario.edit_file(Role::Network, |file| file.reading.direction = Some(direction));
     });
     let set_header = ui.edit(|scenario, header| {
-        if let Source::File(file) = &mut scenario.network {
-            file.reading.header = header;
-        }
+        scenario.edit_file(Role::Network, |file| file.reading.header = header)
     });
     html! {
         <>

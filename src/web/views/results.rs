@@ -1,17 +1,22 @@
 //! The results panel: what is under way, what the numbers rest on, and the present view's result.
 
-use super::{Ui, maximize, simulate};
-use crate::engine::statistics::Estimate;
-use crate::study::scenario::JobKind;
+use super::{Ui, evaluate, learn, maximize, simulate};
+use crate::engine::statistics::{Estimate, Lift};
+use crate::study::scenario::{JobKind, LogSource};
+use crate::study::verdicts;
 use crate::study::wording::{self, model_name, source_name};
 use crate::study::workbench::{Action, Status};
 use crate::web::browser::download;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui) -> Html {
-    let (status, body) = match ui.scenario.job {
-        JobKind::Spread => (ui.bench.results.spread.status(), simulate::view(ui)),
-        JobKind::Select => (ui.bench.results.select.status(), maximize::view(ui)),
+    let status = ui.bench.results.status_of(ui.scenario.job);
+    let body = match ui.scenario.job {
+        JobKind::Spread => simulate::view(ui),
+        JobKind::Select => maximize::view(ui),
+        _ if ui.scenario.log == LogSource::None => learn::no_log(ui),
+        JobKind::Learn => learn::view(ui),
+        JobKind::Evaluate => evaluate::view(ui),
     };
     let state = match status {
         Status::Idle => "idle",
@@ -30,7 +35,7 @@ pub fn view(ui: &Ui) -> Html {
                     { body }
                     { basis(ui, status == Status::Done) }
                 } else if ui.bench.awaited_file().is_some() {
-                    <p class="empty">{ "Results appear once the network is open." }</p>
+                    <p class="empty">{ "Results appear once the files are open." }</p>
                 }
             </div>
         </section>
@@ -66,22 +71,32 @@ pub fn dated(current: bool, contents: Html) -> Html {
     }
 }
 
+/// `subject` is the seeds. Under AIR it leads with the lift, as most adopters need no seeds.
 pub fn headline(
-    title: String,
-    spread: Estimate,
+    subject: &str,
+    (spread, lift): (Estimate, Option<Lift<Estimate>>),
     nodes: usize,
     basis: String,
     exact: Option<f64>,
 ) -> Html {
-    let (mean, margin) = wording::mean_and_margin(spread);
+    let (title, effect, unit) = match lift {
+        Some(lift) => ("Lift from", lift.lift, " more adopters".to_owned()),
+        None => (
+            "Expected spread of",
+            spread,
+            format!(" nodes, {} of all", wording::percent(spread.mean / nodes as f64)),
+        ),
+    };
+    let (mean, margin) = wording::mean_and_margin(effect);
     html! {
         <div class="headline">
-            <h2>{ title }</h2>
+            <h2>{ format!("{title} {subject}") }</h2>
             <p class="big">
                 <strong>{ mean }</strong>
-                if spread.std_error > 0.0 { { format!(" ± {margin}") } }
-                <span>{ format!(" nodes, {} of all", wording::percent(spread.mean / nodes as f64)) }</span>
+                if effect.std_error > 0.0 { { format!(" ± {margin}") } }
+                <span>{ unit }</span>
             </p>
+            if let Some(lift) = lift { <p>{ wording::baseline(lift.baseline, spread) }</p> }
             <p class="help">{ basis }</p>
             if let Some(exact) = exact { <p class="exact">{ "Exact value: " }<strong>{ wording::rounded(exact, 7) }</strong></p> }
         </div>
@@ -101,10 +116,16 @@ fn basis(ui: &Ui, finished: bool) -> Html {
             <h3>{ "What this rests on" }</h3>
             <dl>
                 <dt>{ "Network" }</dt>
-                <dd>{ format!("{}: {}", source_name(&scenario.network), wording::size(&opened.overview)) }</dd>
-                <dt>{ "Direction" }</dt><dd>{ wording::direction(&opened.overview) }</dd>
-                <dt>{ "Model" }</dt><dd>{ model_name(scenario.model.kind) }</dd>
-                <dt>{ "Probabilities" }</dt><dd>{ wording::probabilities(&opened.model) }</dd>
+                <dd>{ format!("{}: {}", source_name(&scenario.network), wording::size(&opened.ready.overview)) }</dd>
+                <dt>{ "Direction" }</dt><dd>{ wording::direction(&opened.ready.overview) }</dd>
+                if let Some(log) = &opened.ready.log {
+                    <dt>{ "Log" }</dt><dd>{ format!("{}: {}", log.name, verdicts::log_size(log)) }</dd>
+                }
+                if let Some(model) = &opened.ready.model {
+                    <dt>{ "Model" }</dt><dd>{ model_name(scenario.model.kind) }</dd>
+                    <dt>{ "Probabilities" }</dt><dd>{ wording::probabilities(model) }</dd>
+                    if let Some(item) = &model.item { <dt>{ "Item" }</dt><dd>{ &item.description }</dd> }
+                }
             </dl>
             <div class="row">
                 <button disabled={!finished} onclick={save("kindling-results.json", |bench| Some(format!("{:#}\n", bench.report()?)))}>

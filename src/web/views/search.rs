@@ -45,6 +45,7 @@ pub fn Search(props: &SearchProps) -> Html {
     let picks: &[(&str, bool)] = match props.job {
         JobKind::Spread => &[("Seed", false)],
         JobKind::Select => &[("Force in", false), ("Keep out", true)],
+        _ => &[],
     };
     html! {
         <div class="search">

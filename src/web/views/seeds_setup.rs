@@ -7,7 +7,7 @@ use super::icons::Icon;
 use crate::formats::text::counted;
 use crate::study::request::NodeList;
 use crate::study::scenario::{JobKind, Method};
-use crate::study::wording::method_name;
+use crate::study::wording::{method_name, method_style};
 use crate::study::workbench::Action;
 use yew::prelude::*;
 
@@ -17,10 +17,7 @@ pub fn view(ui: &Ui) -> Html {
     html! {
         <section class="stack">
             <h2>{ "Seeds" }</h2>
-            { match ui.scenario.job {
-                JobKind::Spread => own_seeds(ui),
-                JobKind::Select => selection(ui),
-            } }
+            if ui.scenario.job == JobKind::Spread { { own_seeds(ui) } } else { { selection(ui) } }
         </section>
     }
 }
@@ -39,6 +36,7 @@ fn selection(ui: &Ui) -> Html {
     let selection = &ui.scenario.selection;
     let offered = Method::ALL
         .into_iter()
+        .filter(|method| method.suits(ui.scenario.model.kind))
         .filter(|&method| method != Method::Ranking || !selection.ranking.is_empty());
     html! {
         <>
@@ -47,6 +45,11 @@ fn selection(ui: &Ui) -> Html {
                 <legend>{ "Methods to compare" }</legend>
                 for method in offered { { method_box(ui, method) } }
             </fieldset>
+            if ui.scenario.model.kind.has_topics() {
+                { checkbox("Also a popular and a niche item".into(), selection.popular_and_niche,
+                    "One that appeals in every topic, and one that appeals in this item's main topic.",
+                    ui.edit(|scenario, on| scenario.selection.popular_and_niche = on)) }
+            }
             { chips(ui, NodeList::Include) }
             { chips(ui, NodeList::Exclude) }
             { fold("Force nodes in or keep them out", html! {
@@ -64,7 +67,7 @@ fn selection(ui: &Ui) -> Html {
                         "Stops reverse sampling once it has certified 1 − 1/e − ε. Left empty, it goes on to near-best seeds.",
                         |scenario, epsilon| scenario.selection.epsilon = epsilon,
                     ) }
-                    { ui.number("Greedy runs", selection.greedy_runs, "Cascades behind each gain that greedy measures.", |scenario, runs| {
+                    { ui.number("Greedy runs", selection.greedy_runs, "Cascades behind each gain that greedy measures. Left empty: 1,000, or fewer under AIR.", |scenario, runs| {
                         scenario.selection.greedy_runs = runs;
                     }) }
                 </>
@@ -78,16 +81,18 @@ fn method_box(ui: &Ui, method: Method) -> Html {
         Method::Rr => {
             ("recommended", "Samples who could reach whom. Fast, near the best, and certified.")
         }
+        Method::Authorities => ("", "Those with the most authority on the item's topics."),
+        Method::TopicBlind => ("", "The best seeds for a model that ignores topics."),
         Method::Degree => ("", "Those with the most out-arcs."),
         Method::DegreeDiscount => ("", "Degree, less the overlap with earlier seeds."),
         Method::Pagerank => ("", "Those who influence the influential."),
         Method::Random => ("", "Anyone at all."),
         Method::Ranking => ("", "The list that you gave."),
         Method::Celf => ("slow", "Greedy's seeds, from far fewer simulations."),
-        Method::Greedy => ("slowest", "Simulates every candidate for every place."),
+        Method::Greedy => ("slow", "Simulates every candidate for every place."),
         Method::Optimum => ("tiny networks", "Works out the exact spread of every possible set."),
     };
-    let label = html! { <>{ swatch(method as usize, ui.dark) }{ method_name(method) }<span class="aside">{ aside }</span></> };
+    let label = html! { <>{ swatch(method_style(method), ui.dark) }{ method_name(method) }<span class="aside">{ aside }</span></> };
     let on_change = ui.edit(move |scenario, on| scenario.selection.set_method(method, on));
     checkbox(label, ui.scenario.selection.methods.contains(&method), hint, on_change)
 }

@@ -37,17 +37,17 @@ pub fn view(ui: &Ui) -> Html {
         ),
     };
     let exact = result.exact.as_ref().filter(|_| tally.runs() > 0).map(|exact| exact.spread());
-    let title = format!("Expected spread of {}", counted(result.seeds.len(), "seed"));
+    let title = counted(result.seeds.len(), "seed");
     dated(
         slot.current().is_some(),
         html! {
             <>
-                { headline(title, result.estimate(), opened.overview.labels.len(), basis, exact) }
+                { headline(&title, (result.estimate(), tally.lift()), opened.ready.overview.labels.len(), basis, exact) }
                 if tally.runs() > 0 {
                     <ChartView chart={charts::sizes(tally)} dark={ui.dark} />
                     <ChartView chart={charts::reach_by_step(tally)} dark={ui.dark} />
                 }
-                <NodeTable spread={Shared::from(result)} overview={Shared::from(&opened.overview)} on_reveal={ui.on(Action::Reveal)} />
+                <NodeTable spread={Shared::from(result)} overview={Shared::from(&opened.ready.overview)} on_reveal={ui.on(Action::Reveal)} />
             </>
         },
     )

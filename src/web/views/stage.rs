@@ -3,10 +3,11 @@
 use super::controls::switch;
 use super::icons::Icon;
 use super::search::Search;
-use super::{Ui, network_setup, timeline};
+use super::{Ui, item_setup, network_setup, timeline};
 use crate::engine::diffusion::Model;
 use crate::engine::graph::Node;
 use crate::engine::layout::Point;
+use crate::engine::topics::ModelKind;
 use crate::formats::text::{counted, grouped};
 use crate::study::jobs::picture::DotId;
 use crate::study::request::NodeList;
@@ -22,11 +23,11 @@ pub fn view(ui: &Ui) -> Html {
     let (bench, results) = (ui.bench, &ui.bench.results);
     let scene = bench.opened().zip(results.picture.latest()).map(|(opened, (_, picture))| Scene {
         picture: picture.into(),
-        overview: (&opened.overview).into(),
+        overview: (&opened.ready.overview).into(),
         seeds: bench.seeds_on_screen().to_vec(),
         excluded: match opened.scenario.job {
             JobKind::Select => opened.request.select.choice.budget.excluded.clone(),
-            JobKind::Spread => Vec::new(),
+            _ => Vec::new(),
         },
         layer: match bench.overlay {
             Overlay::Cascade => {
@@ -37,18 +38,20 @@ pub fn view(ui: &Ui) -> Html {
             }
         }
         .unwrap_or(Layer::Bare),
+        leanings: bench.fitted().filter(|_| shows_topics(ui)).map(|fitted| fitted.leanings.clone()),
         dark: ui.dark,
     });
     let overlays = [(Overlay::Cascade, "One cascade"), (Overlay::Chances, "Chance of reach")];
-    let shell = ui.shell.clone();
+    let (shell, runs_model) = (ui.shell.clone(), ui.scenario.job.runs_model());
     html! {
         <Stage
             {scene}
             revealed={bench.revealed.as_ref().map(Shared::from)}
             job={ui.scenario.job}
             number={ui.scenario.sampling.cascade.saturating_add(1)}
-            with_timeline={bench.overlay == Overlay::Cascade}
-            toolbar={switch("Picture", &overlays, bench.overlay, ui.on(Action::Show))}
+            with_timeline={runs_model && bench.overlay == Overlay::Cascade}
+            toolbar={if runs_model { switch("Picture", &overlays, bench.overlay, ui.on(Action::Show)) } else { html! {} }}
+            mixer={item_setup::mixer(ui, true)}
             legend={legend(ui)}
             message={message(ui)}
             on_pick={move |(node, modified)| {
@@ -56,6 +59,7 @@ pub fn view(ui: &Ui) -> Html {
                     (JobKind::Spread, _) => NodeList::Seeds,
                     (JobKind::Select, false) => NodeList::Include,
                     (JobKind::Select, true) => NodeList::Exclude,
+                    _ => return,
                 };
                 shell.act(Action::Toggle(list, node));
             }}
@@ -64,15 +68,20 @@ pub fn view(ui: &Ui) -> Html {
     }
 }
 
+fn shows_topics(ui: &Ui) -> bool {
+    let topical = !ui.scenario.job.runs_model() || ui.scenario.model.kind.has_topics();
+    topical && ui.bench.fitted().is_some_and(|fitted| fitted.model.topics() > 1)
+}
+
 /// What stands in for the picture while there is none.
 fn message(ui: &Ui) -> Html {
     let picture = &ui.bench.results.picture;
     let contents = match (ui.bench.awaited_file(), picture.status()) {
-        (Some(file), _) => html! {
+        (Some((role, file)), _) => html! {
             <>
                 <h2>{ format!("This scenario needs {}", file.name) }</h2>
-                <p>{ "Links name a file and never hold it. Drop it here, and the experiment carries on." }</p>
-                { network_setup::file_button(ui, "Choose the file…") }
+                <p>{ "Drop it here, and the experiment carries on. It stays on this device." }</p>
+                { network_setup::file_button(ui, "Choose the file…", Some(role)) }
             </>
         },
         (None, Status::Failed(problem)) => html! { <p>{ problem.message }</p> },
@@ -91,8 +100,21 @@ fn legend(ui: &Ui) -> Html {
             <li><span class={classes!("key", shape)} style={format!("color:{colour}")} />{ name }</li>
         }
     };
-    let mut keys = vec![key("diamond", palette.seed, "Seed".into())];
-    if ui.bench.overlay == Overlay::Chances {
+    let (kind, mut keys) =
+        (ui.scenario.model.kind, vec![key("diamond", palette.seed, "Seed".into())]);
+    let topics = ui
+        .bench
+        .fitted()
+        .filter(|_| shows_topics(ui))
+        .map_or(&[][..], |fitted| &fitted.model.names);
+    let interests = topics
+        .iter()
+        .enumerate()
+        .take(Palette::GROUPS)
+        .map(|(topic, name)| key("dot", palette.group(topic), format!("Likes {name}")));
+    if !ui.scenario.job.runs_model() {
+        keys = interests.collect();
+    } else if ui.bench.overlay == Overlay::Chances {
         keys.push(key("dot", palette.idle[0], "Under 1%".into()));
         keys.extend(
             CHANCE_LEVELS
@@ -102,10 +124,13 @@ fn legend(ui: &Ui) -> Html {
         );
     } else {
         keys.push(key("disc", palette.reached, "Reached".into()));
-        keys.push(key("dot", palette.idle[0], "Not reached".into()));
-        keys.push(key("cross", palette.failed, "Failed try".into()));
+        keys.extend(interests);
+        keys.extend(topics.is_empty().then(|| key("dot", palette.idle[0], "Not reached".into())));
         keys.extend(
-            (ui.scenario.model.kind == Model::Lt)
+            (kind != ModelKind::Air).then(|| key("cross", palette.failed, "Failed try".into())),
+        );
+        keys.extend(
+            (kind.blind() == Model::Lt)
                 .then(|| key("ring", palette.reached, "Threshold filling".into())),
         );
     }
@@ -114,7 +139,7 @@ fn legend(ui: &Ui) -> Html {
         .bench
         .opened()
         .zip(shape)
-        .and_then(|(opened, shape)| wording::picture_limits(shape, &opened.overview));
+        .and_then(|(opened, shape)| wording::picture_limits(shape, &opened.ready.overview));
     html! { <ul class="legend">{ for keys }if let Some(part) = part { <li>{ part }</li> }</ul> }
 }
 
@@ -126,6 +151,7 @@ struct StageProps {
     number: u32,
     with_timeline: bool,
     toolbar: Html,
+    mixer: Html,
     legend: Html,
     message: Html,
     on_pick: Callback<(Node, bool)>,
@@ -180,6 +206,7 @@ fn Stage(props: &StageProps) -> Html {
                 }
                 { props.toolbar.clone() }
             </div>
+            { props.mixer.clone() }
             <div class="picture">
                 <canvas ref={element} class={classes} tabindex="0" role="img"
                     aria-label="The network. Arrow keys pan, plus and minus zoom, and space plays. The results list the same nodes." />
@@ -225,6 +252,7 @@ fn tooltip(scene: &Scene, (id, [x, y]): (DotId, Point), job: JobKind) -> Option<
         JobKind::Spread if is_seed => "Click to remove it from the seeds",
         JobKind::Spread => "Click to make it a seed",
         JobKind::Select => "Click to force it in, Shift-click to keep it out",
+        _ => "",
     };
     Some(html! {
         <div class={classes!("tooltip", (y < 130.0).then_some("below"))} role="status" style={format!("--x:{x}px;--y:{y}px")}>
