@@ -58,6 +58,12 @@ export function link(scenario) {
 }
 
 /**
+ * @param {Page} page
+ * @param {string} name
+ */
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/**
  * Waits until no job is running.
  * @param {Page} page
  */
@@ -112,9 +118,17 @@ export async function opened(page, name) {
  */
 export async function results(page) {
   await settled(page);
-  const download = page.waitForEvent("download");
-  await page.getByRole("button", { name: "Save results" }).click();
-  return JSON.parse(await readFile(await (await download).path(), "utf8"));
+  return JSON.parse(await saved(page, "Save results"));
+}
+
+/**
+ * The text of the file that a button gives.
+ * @param {Page} page
+ * @param {string} name
+ */
+export async function saved(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFile(await download.path(), "utf8");
 }
 
 /** @param {string[]} args */

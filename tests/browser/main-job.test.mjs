@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { drop, enter, kindling, link, opened, results, settled, startSite, timeless } from "./harness.mjs";
+import { button, drop, enter, kindling, link, opened, results, settled, startSite, timeless } from "./harness.mjs";
 
 const site = await startSite();
 after(() => site.stop());
 
 const generated = kindling("generate", "ba", "--nodes", "3000", "--links", "3");
 const DIAMOND = "a b 0.5\na c 0.5\nb d 0.5\nc d 0.5\n";
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const pixels = (canvas) => canvas.evaluate((element) => element.toDataURL());
 
 /** How many of a canvas's pixels are close to a colour. */

@@ -81,9 +81,65 @@ fn threads_never_change_a_result_and_the_workbench_agrees() {
             expected
         );
     }
-    printed(folder.path(), "generate communities --nodes 300 -o net.txt");
-    let from_file = report(folder.path(), "select net.txt -k 6 --compare degree,pagerank,random");
+    printed(folder.path(), "generate communities --nodes 300 --topics 3 -o net.txt");
+    let flags = "--mix 0.8,0.1,0.1 --compare topic-blind,degree,random --runs 2000";
+    let from_file = report(folder.path(), &format!("select net.txt -k 6 {flags}"));
     assert_eq!(timeless(from_file)["compared"], expected["compared"]);
+}
+
+#[test]
+fn a_model_is_learned_saved_and_used_for_a_new_item() {
+    let folder = TempDir::new().unwrap();
+    let folder = folder.path();
+    printed(
+        folder,
+        "generate communities -n 150 --topics 3 --items 90 --log log.csv --item-tags tags.csv -o net.txt",
+    );
+    let read = report(folder, "inspect net.txt log.csv");
+    assert_eq!(json!([read["nodes"], read["users"], read["items"]]), json!([150, 150, 90]));
+    for model in ["tic", "tlt", "air"] {
+        let flags = format!(
+            "--item-tags tags.csv --model {model} --topics 3 -o m.json --save s.json --plot p.svg"
+        );
+        let learned = report(folder, &format!("learn net.txt log.csv {flags}"));
+        assert!(
+            ["iterations", "objective", "seconds"].iter().all(|&field| learned[field].is_number())
+        );
+        assert_eq!(learned["item_topics"]["item-90"].as_array().unwrap().len(), 3);
+        assert_eq!(timeless(report(folder, "run s.json --threads 3")), timeless(learned));
+        let chosen = report(
+            folder,
+            "select net.txt --params m.json --tags Jazz,choir -k 2 --runs 200 --greedy-runs 20",
+        );
+        assert_eq!((&chosen["model"], chosen["lift"].is_number()), (&json!(model), model == "air"));
+        let spread =
+            report(folder, "spread net.txt --params m.json --item item-7 --seeds 1,2 --runs 200");
+        assert_eq!(spread["baseline"].is_number(), model == "air");
+    }
+    let tested = report(folder, "evaluate net.txt log.csv --topics 3 --split global");
+    for name in ["ic", "tic", "air", "plsa", "popularity"] {
+        let defined: Vec<bool> =
+            tested["auc"][name].as_array().unwrap().iter().map(Value::is_number).collect();
+        assert_eq!(defined, [true, true, true, name.len() < 4], "{name}");
+    }
+    for (arguments, parts) in [
+        ("spread karate --params m.json --seeds 1", &["m.json", "150 nodes", "34 nodes"][..]),
+        (
+            "spread net.txt --params m.json --model tic --seeds 1",
+            &["cannot run on", "AIR with 3 topics"],
+        ),
+        ("select net.txt --params m.json -k 1 --method celf", &["Lazy greedy", "AIR"]),
+        (
+            "spread net.txt --params m.json --seeds 1 --item item",
+            &["none named \"item\"", "item-1"],
+        ),
+        ("spread net.txt --seeds 1 --mix 1,1", &["2 shares", "3 topics"]),
+        ("spread net.txt --seeds 1 --mix 1,-1,1", &["negative"]),
+        ("spread net.txt --seeds 1 --model ic --mix 1,1,1", &["--mix", "no effect"]),
+        ("spread karate --seeds 1 --model tic", &["p1, p2", "--prob planted"]),
+    ] {
+        assert_mentions(&refusal(folder, arguments), parts);
+    }
 }
 
 #[test]

@@ -96,6 +96,13 @@ fn faults_name_their_line() {
         ("source,target,p\na,b,0,5", &["line 2", "4 fields"]),
         ("a,b\nc,\"d\ne,f", &["line 2", "quotation mark"]),
         ("a b 0.5\nb c 0.1\na b 0.7", &["line 3", "0.7 here and 0.5 on line 1"]),
+        ("source,target,p1,p2\na,b,0.5,0.1\nb,c,0.5,2", &["line 3", "\"p2\"", "from 0 to 1"]),
+        (
+            "source,target,lower,upper\na,b,0.1,0.2\nb,c,0.5,0.4",
+            &["line 3", "0.5, is above the upper, 0.4"],
+        ),
+        ("source,target,successes,trials\na,b,4,3", &["line 2", "4 successes in only 3 trials"]),
+        ("source,target,successes,trials\na,b,0.5,3", &["line 2", "not a count"]),
         ("a,9.00719925474099E+15", &["line 1", "rounded"]),
         ("4 5\n0 1 0.5\n1 2 0.5", &["line 1", "promises 5 rows", "has 2"]),
         ("<?xml version=\"1.0\"?>\n<graphml>", &["GraphML"]),

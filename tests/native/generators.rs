@@ -85,7 +85,12 @@ fn a_written_graph_reads_back_with_its_lone_nodes() {
     let graph = graph(ErdosRenyi { nodes: 500, degree: 1.0 });
     assert!(graph.nodes().any(|node| graph.out_degree(node) == 0));
     assert_eq!(
-        *edge_list::read(&edge_list::write(&graph, "A test"), Default::default()).unwrap().graph,
+        *edge_list::read(
+            &edge_list::write(&graph, &Default::default(), "A test"),
+            Default::default()
+        )
+        .unwrap()
+        .graph,
         graph
     );
 }

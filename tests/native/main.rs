@@ -1,11 +1,15 @@
 //! The native tests, as one program so that they are linked once.
 
+mod air;
 mod command_line;
 mod edge_lists;
+mod evaluation;
 mod exact;
 mod generators;
 mod kernels;
 mod layers;
+mod learning;
+mod logs;
 mod oracles;
 mod picture;
 mod real_data;
@@ -13,4 +17,5 @@ mod rig;
 mod scenarios;
 mod scheduling;
 mod selection;
+mod topics;
 mod workbench;

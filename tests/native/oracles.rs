@@ -1,10 +1,15 @@
 //! Slow and obvious versions of the models, which share no code with the engine's.
 
 use kindling::engine::diffusion::{Diffusion, Model, cap_incoming_weights};
+use kindling::engine::generate::Generator;
 use kindling::engine::graph::{Graph, Node};
+use kindling::engine::log::{Adoption, Log};
+use kindling::engine::planted::Planting;
+use kindling::engine::topics::TopicModel;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::{Rng, RngExt};
+use std::sync::Arc;
 
 pub fn seeded(cases: u32) -> Config {
     Config {
@@ -26,6 +31,32 @@ pub fn diffusion(model: Model, nodes: usize, arcs: &[(Node, Node, f64)]) -> Diff
         cap_incoming_weights(&graph, &mut probabilities);
     }
     Diffusion::new(graph.into(), model, probabilities).unwrap()
+}
+
+/// Actions as an item, a user and a time.
+pub fn log(actions: &[(u32, Node, f64)]) -> Log {
+    let items = 0..=actions.iter().map(|action| action.0).max().unwrap();
+    let actions: Vec<_> =
+        actions.iter().map(|&(item, user, time)| (item, Adoption { user, time })).collect();
+    Log::new(items.collect(), &actions)
+}
+
+/// A network with a community for each topic, and what was planted on it.
+pub fn planted(nodes: u32, planting: Planting) -> (Arc<Graph>, TopicModel, Log) {
+    let generator =
+        Generator::Communities { nodes, groups: planting.topics, degree: 6.0, mixing: 0.1 };
+    let network = generator.generate(planting.rng_seed).unwrap();
+    let (truth, graph) =
+        (planting.plant(&network.graph, network.groups.as_deref()), Arc::new(network.graph));
+    let log = planting.log(&graph, &truth);
+    (graph, truth, log)
+}
+
+#[track_caller]
+pub fn assert_close(values: &[f64], expected: &[f64], tolerance: f64) {
+    let close =
+        values.iter().zip(expected).all(|(value, expected)| (value - expected).abs() <= tolerance);
+    assert!(close && values.len() == expected.len(), "{values:?} is not {expected:?}");
 }
 
 /// Includes the ends of the range, and values on either side of a top byte.

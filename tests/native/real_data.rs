@@ -70,3 +70,49 @@ fn default_seeds_on_nethept_are_near_the_best_known() {
         }
     }
 }
+
+/// The references come from an independent implementation of the same defaults.
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn held_out_aucs_reach_the_references() {
+    let names = ["popularity", "popularity_activity", "plsa", "plsa_activity", "ic", "tic", "air"];
+    let digg: [&[f64]; 7] = [
+        &[0.612, 0.612, 0.580],
+        &[0.734, 0.734, 0.704],
+        &[0.631, 0.631, 0.606],
+        &[0.735, 0.735, 0.709],
+        &[0.598, 0.602, 0.695, 0.577],
+        &[0.597, 0.602, 0.693, 0.583],
+        &[0.753, 0.751, 0.716, 0.623],
+    ];
+    let lastfm: [&[f64]; 7] = [
+        &[0.686, 0.686, 0.640],
+        &[0.687, 0.687, 0.592],
+        &[0.788, 0.788, 0.737],
+        &[0.789, 0.789, 0.689],
+        &[0.618, 0.628, 0.722, 0.698],
+        &[0.618, 0.628, 0.717, 0.694],
+        &[0.766, 0.768, 0.676, 0.658],
+    ];
+    for (folder, references) in [("logs/digg-clean", digg), ("logs/lastfm-clean", lastfm)] {
+        let report = report(&data().join(folder), "evaluate graph.csv log.csv --topics 5");
+        for (name, references) in names.into_iter().zip(references) {
+            for (test, reference) in references.iter().enumerate() {
+                // Far above would suggest a leak.
+                let lead = number(&report["auc"][name][test]) - reference;
+                assert!((-0.015..0.03).contains(&lead), "{folder} {name}: {}", report["auc"][name]);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn unnamed_columns_are_topics_under_a_model_that_has_them() {
+    let chosen = report(&data(), "select formats/many-probabilities.txt -k 3 --model tic");
+    assert_eq!(chosen["mix"].as_array().unwrap().len(), 25);
+    assert_mentions(
+        &refusal(&data(), "select formats/many-probabilities.txt -k 3"),
+        &["27 columns"],
+    );
+}

@@ -25,6 +25,15 @@ fn sent<T: Serialize + DeserializeOwned>(message: &T) -> T {
     postcard::from_bytes(&postcard::to_stdvec(message).unwrap()).unwrap()
 }
 
+/// Files by name and text, as if dropped on the page together.
+pub fn dropped(files: &[(&str, &str)]) -> Action {
+    let held = |&(name, text): &(&str, &str)| {
+        let top = text.chars().take(4_096).collect();
+        (None, HeldFile { name: name.into(), locator: text.into(), bytes: text.len() as u64, top })
+    };
+    Action::OpenFiles(files.iter().map(held).collect())
+}
+
 impl Rig {
     pub fn new(workers: usize) -> Self {
         // A file's locator here is its text.
@@ -57,11 +66,7 @@ impl Rig {
     }
 
     pub fn open(&mut self, name: &str, text: &str) {
-        self.act(Action::OpenFile(HeldFile {
-            name: name.into(),
-            locator: text.into(),
-            bytes: text.len() as u64,
-        }));
+        self.act(dropped(&[(name, text)]));
     }
 
     /// Delivers one reply. Returns whether there was one to deliver.
@@ -126,10 +131,14 @@ impl Rig {
 
 pub fn timeless(mut report: Value) -> Value {
     report.as_object_mut().unwrap().remove("seconds");
-    for other in
-        report.get_mut("compared").into_iter().flat_map(|others| others.as_array_mut().unwrap())
-    {
-        *other = timeless(other.take());
+    let nested = report.as_object_mut().unwrap().values_mut();
+    for part in nested.flat_map(|value| match value {
+        Value::Array(parts) => &mut parts[..],
+        other => std::slice::from_mut(other),
+    }) {
+        if part.is_object() {
+            *part = timeless(part.take());
+        }
     }
     report
 }

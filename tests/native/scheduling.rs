@@ -1,6 +1,6 @@
 use crate::rig::{Rig, assert_mentions};
-use kindling::engine::diffusion::Model;
 use kindling::engine::generate::Generator;
+use kindling::engine::topics::ModelKind;
 use kindling::study::problem::Problem;
 use kindling::study::scenario::{JobKind, Method, Probabilities, Scenario, Source};
 use kindling::study::workbench::{Action, Status};
@@ -9,16 +9,16 @@ fn scenario(job: JobKind) -> Scenario {
     let generator = Generator::BarabasiAlbert { nodes: 2_000, links: 3 };
     let mut scenario = Scenario::new(job, Source::Generated { generator, rng_seed: 1 });
     scenario.seeds = vec!["3".into(), "1500".into()];
-    (scenario.selection.greedy_runs, scenario.sampling.runs) = (40, 3_001);
+    (scenario.selection.greedy_runs, scenario.sampling.runs) = (Some(40), 3_001);
     scenario
 }
 
 #[test]
 fn results_are_the_same_at_1_2_and_7_workers() {
     let settings = [
-        (Model::Ic, Probabilities::Wc),
-        (Model::Lt, Probabilities::Wc),
-        (Model::Ic, Probabilities::Constant(0.3)),
+        (ModelKind::Ic, Probabilities::Wc),
+        (ModelKind::Lt, Probabilities::Wc),
+        (ModelKind::Ic, Probabilities::Constant(0.3)),
     ];
     for (model, probabilities) in settings {
         for (job, epsilon) in

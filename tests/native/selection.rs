@@ -31,7 +31,7 @@ fn rig_for(case: &Case) -> Rig {
     let (model, rng_seed) = (case.model, case.rng_seed);
     rig.edit(move |scenario| {
         (scenario.model.kind, scenario.sampling.rng_seed, scenario.sampling.runs) =
-            (model, rng_seed, 200)
+            (model.into(), rng_seed, 200)
     });
     rig
 }
@@ -42,7 +42,7 @@ fn all_entries(report: &Value) -> impl Iterator<Item = &Value> {
 
 fn generated(generator: Generator, probabilities: Probabilities, model: Model, k: u32) -> Scenario {
     let mut scenario = Scenario::new(JobKind::Select, Source::Generated { generator, rng_seed: 3 });
-    (scenario.model.probabilities, scenario.model.kind) = (probabilities, model);
+    (scenario.model.probabilities, scenario.model.kind) = (probabilities, model.into());
     (scenario.selection.k, scenario.selection.methods, scenario.sampling.runs) =
         (k, vec![Rr, Degree], 3_000);
     scenario
@@ -87,7 +87,13 @@ fn every_method_honours_forced_and_excluded_nodes() {
     rig.set(NodeList::Include, "Pazzi");
     rig.set(NodeList::Exclude, "Medici, Strozzi");
     rig.set(NodeList::Ranking, "Medici\nPazzi\nGinori\nAlbizzi\nRidolfi");
-    let report = rig.select(3, &Method::ALL);
+    let report = rig.select(
+        3,
+        &Method::ALL
+            .into_iter()
+            .filter(|method| method.suits(Model::Ic.into()))
+            .collect::<Vec<_>>(),
+    );
     for entry in all_entries(&report) {
         let seeds: BTreeSet<&str> =
             entry["seeds"].as_array().unwrap().iter().map(|seed| seed.as_str().unwrap()).collect();

@@ -1,11 +1,11 @@
-use crate::rig::{Rig, assert_mentions, number};
-use kindling::engine::diffusion::Model;
+use crate::rig::{Rig, assert_mentions, dropped, number};
+use kindling::engine::topics::ModelKind;
 use kindling::formats::network::Direction;
 use kindling::study::built_in::BuiltIn;
 use kindling::study::problem::{Fix, Problem};
 use kindling::study::request::NodeList;
 use kindling::study::scenario::{JobKind, Method, Probabilities, Scenario, Source};
-use kindling::study::workbench::{Action, HeldFile, Overlay};
+use kindling::study::workbench::{Action, Overlay};
 use serde_json::json;
 
 const CHAIN: &str = "a b 0.5\nb c 0.5\n";
@@ -17,7 +17,7 @@ fn chain_from_a() -> Rig {
 }
 
 fn file(text: &str) -> Action {
-    Action::OpenFile(HeldFile { name: "bad.txt".into(), locator: text.into(), bytes: 9 })
+    dropped(&[("bad.txt", text)])
 }
 
 #[test]
@@ -78,9 +78,9 @@ fn bad_input_names_the_place_and_the_remedy_and_changes_nothing() {
 fn overweight_nodes_are_refused_under_lt_until_the_user_has_them_scaled() {
     let mut rig = Rig::with_file("a c 0.7\nb c 0.7");
     rig.set(NodeList::Seeds, "a");
-    rig.edit(|scenario| scenario.model.kind = Model::Lt);
+    rig.edit(|scenario| scenario.model.kind = ModelKind::Lt);
     assert_mentions(rig.problem(), &["node \"c\"", "sum to 1.4"]);
-    assert_eq!(rig.bench.scenario().model.kind, Model::Ic);
+    assert_eq!(rig.bench.scenario().model.kind, ModelKind::Ic);
     rig.act(Action::Fix(Fix::Normalize));
     assert_eq!((&rig.report()["model"], &rig.report()["exact"]), (&json!("lt"), &json!(1.5)));
 }
@@ -89,7 +89,7 @@ fn overweight_nodes_are_refused_under_lt_until_the_user_has_them_scaled() {
 fn weights_that_pass_one_by_rounding_are_accepted() {
     let mut rig =
         Rig::with_file(&(0..6).map(|source| format!("{source} z 0.167\n")).collect::<String>());
-    rig.edit(|scenario| scenario.model.kind = Model::Lt);
+    rig.edit(|scenario| scenario.model.kind = ModelKind::Lt);
     rig.set(NodeList::Seeds, "0 1 2 3 4 5");
     assert_eq!(rig.report()["spread"], 7.0);
 }
@@ -97,9 +97,10 @@ fn weights_that_pass_one_by_rounding_are_accepted() {
 #[test]
 fn an_old_result_is_never_current() {
     let mut rig = chain_from_a();
-    for change in
-        [|s: &mut Scenario| s.seeds = vec!["b".into()], |s: &mut Scenario| s.model.kind = Model::Lt]
-    {
+    for change in [
+        |s: &mut Scenario| s.seeds = vec!["b".into()],
+        |s: &mut Scenario| s.model.kind = ModelKind::Lt,
+    ] {
         rig.bench.apply(Action::edit(change));
         rig.bench.advance(0.0);
         let results = &rig.bench.results;
@@ -114,7 +115,7 @@ fn an_old_result_is_never_current() {
 fn a_link_to_a_file_waits_for_it_and_then_gives_the_same_numbers() {
     let original = chain_from_a();
     let mut rig = Rig::showing(original.bench.scenario(), 1);
-    assert_eq!(rig.bench.awaited_file().unwrap().name, "net.txt");
+    assert_eq!(rig.bench.awaited_file().unwrap().1.name, "net.txt");
     rig.open("net.txt", "oops");
     assert!(rig.bench.awaited_file().is_some());
     rig.open("renamed.txt", CHAIN);
@@ -169,7 +170,7 @@ fn a_damaged_link_falls_back_on_the_first_screen() {
 #[test]
 fn chosen_seeds_carry_over_to_simulate_with_the_same_spread() {
     let mut rig = Rig::showing(Scenario::first_screen(), 2);
-    let degree = rig.report()["compared"][0].clone();
+    let degree = rig.report()["compared"][1].clone();
     rig.act(Action::Focus(Method::Degree));
     rig.act(Action::Show(Overlay::Chances));
     assert_eq!(rig.bench.results.spread.current().unwrap().estimate().mean, degree["spread"]);

@@ -127,6 +127,10 @@ impl Process {
         &self.air
     }
 
+    pub(super) fn is_endless(&self) -> bool {
+        self.rules.rule == Rule::Threshold
+    }
+
     /// `None` for a user who cannot adopt in this world, unless as a seed.
     #[inline]
     pub(super) fn nature(&self, world: World, user: Node) -> Option<Nature> {

@@ -141,6 +141,11 @@ impl<'a> World<'a> {
             if before == after || before.min(after) != earliest {
                 continue;
             }
+            // With no last step, two users who prop each other up could be put off for ever.
+            // So a later adoption is first withdrawn, and told only once its step has come.
+            let withdraws = self.process.is_endless() && before < after && after != NEVER;
+            self.pending.extend(withdraws.then_some(Reverse((after, source))));
+            let after = if withdraws { NEVER } else { after };
             let followers = self.open_followers(source);
             if !std::mem::replace(&mut self.is_listed[source as usize], true) {
                 self.journal.push(Change::Listed { user: source });
