@@ -4,18 +4,19 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { startSite } from "../tests/browser/harness.mjs";
 import { select, simulate } from "./cascades.mjs";
+import { gem, learn, learnLarge } from "./topics.mjs";
 
 /** @type {Record<string, (bench: import("./measure.mjs").Bench) => Promise<void>>} */
-const PARTS = { simulate, select };
+const PARTS = { simulate, select, learn, "learn-large": learnLarge, gem };
 
 const { values, positionals } = parseArgs({
-  options: { repeats: { type: "string", default: "3" }, help: { type: "boolean" } },
+  options: { repeats: { type: "string", default: "5" }, help: { type: "boolean" } },
   allowPositionals: true,
 });
 const repeats = Number(values.repeats);
 if (values.help || !(Number.isInteger(repeats) && repeats > 0) || positionals.some((name) => !(name in PARTS))) {
   console.log(`./dev bench [--repeats N] [${Object.keys(PARTS).join("] [")}]`);
-  console.log("Runs the parts named, or all of them. Each time is the median of N runs (default: 3).");
+  console.log("Runs the parts named, or all of them. Each time is the median of N runs (default: 5).");
   process.exit(values.help ? 0 : 2);
 }
 

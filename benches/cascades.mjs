@@ -39,7 +39,7 @@ export async function simulate(bench) {
   ]);
   for (const { title, graph, runs, model, probability, flags, spec, simulate: target } of all) {
     const { seeds } = onCommandLine("select", graph, "-k", "50", "--method", "degree", "--runs", "2");
-    const page = await inPage(bench, graph, { model: spec, seeds, sampling: { runs } }, 1);
+    const page = await inPage(bench, { network: graph }, { model: spec, seeds, sampling: { runs } }, 1);
     const native = await median(bench, () =>
       onCommandLine("spread", graph, ...flags, "--seeds", seeds.join(), "--runs", String(runs), "--threads", "1"),
     );
@@ -66,7 +66,7 @@ export async function select(bench) {
     "Page against IMM (target on NetHEPT)",
   ]);
   for (const { title, graph, model, probability, flags, spec, select: target } of all) {
-    const page = await inPage(bench, graph, { job: "select", model: spec, selection: { k: 50 } }, 1);
+    const page = await inPage(bench, { network: graph }, { job: "select", model: spec, selection: { k: 50 } }, 1);
     const native = await median(bench, () => onCommandLine("select", graph, ...flags, "-k", "50", "--threads", "1"));
     const peer = inPeer({ peer: "pynetim", graph, model, probability, k: 50 });
     peer.spread = onCommandLine("spread", graph, ...flags, "--seeds", peer.answer.join()).spread;

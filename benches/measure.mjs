@@ -1,10 +1,10 @@
 // Runs one scenario in the page, on the command line or in a peer, and prints tables.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { kindling, link, opened, results } from "../tests/browser/harness.mjs";
+import { enter, kindling, link, opened, results } from "../tests/browser/harness.mjs";
 
 /** @typedef {Awaited<ReturnType<typeof import("../tests/browser/harness.mjs").startSite>>} Site */
 /** @typedef {{ site: Site, repeats: number }} Bench */
@@ -35,33 +35,57 @@ export async function median({ repeats }, run) {
 }
 
 /**
- * Opens a network in a fresh profile. Once it is drawn, the job runs for each repeat after a
- * change of settings, as it does for a user.
+ * Opens files in a fresh profile. Once the job has run, it runs again for each repeat after a change
+ * of random seed, as it does for a user. With no repeats, the first run counts.
  * @param {Bench} bench
- * @param {string} graph
+ * @param {{ network: string, log?: string, model?: string }} files
  * @param {Record<string, any>} scenario
  * @param {number} workers
+ * @returns {Promise<Report>} with `megabytes`, the peak memory of the tab's process
  */
-export async function inPage(bench, graph, scenario, workers) {
-  const network = { file: { name: basename(graph) } };
-  const address = (/** @type {number} */ rng_seed) =>
-    link({ ...scenario, network, sampling: { ...scenario.sampling, rng_seed } });
+export async function inPage(bench, files, scenario, workers) {
+  const named = (/** @type {string} */ path) => ({ name: basename(path) });
+  const address = link({
+    ...scenario,
+    network: { file: named(files.network) },
+    ...(files.log && { log: { file: named(files.log) } }),
+    ...(files.model && { model_file: named(files.model) }),
+  });
   // Playback would take a core from the workers.
-  const { page } = await bench.site.open(`?workers=${workers}${address(0)}`, { reducedMotion: "reduce" });
-  await page.getByLabel("Choose the file…").setInputFiles(graph);
-  await opened(page, basename(graph));
-  await page.getByText("Sampling", { exact: true }).click();
-  let rngSeed = 0;
-  const report = await median(bench, async () => {
-    const field = page.getByRole("textbox", { name: "Random seed", exact: true });
-    await field.fill(String(++rngSeed));
-    await field.press("Enter");
-    // Polling for the end would take a core too.
+  const { page } = await bench.site.open(`?workers=${workers}${address}`, { reducedMotion: "reduce" });
+  page.setDefaultTimeout(600_000);
+  for (const path of Object.values(files)) {
+    await page.getByText(`This scenario needs ${basename(path)}`).waitFor();
+    await page.getByLabel("Choose the file…").setInputFiles(path);
+  }
+  await opened(page, basename(files.network));
+  const [fold, label] = files.log ? ["Learning settings", "Learning's random seed"] : ["Sampling", "Random seed"];
+  await page.getByText(fold, { exact: true }).click();
+  let rngSeed = 1;
+  const again = async () => {
+    // The test driver would take a core too, so it keeps still before and during the job.
+    await page.waitForTimeout(500);
+    await enter(page, label, ++rngSeed);
     await page.waitForTimeout(700);
     return results(page);
-  });
+  };
+  const report = await (bench.repeats ? median(bench, again) : results(page));
+  const megabytes = await peakMegabytes(bench);
   await page.context().close();
-  return report;
+  return { ...report, megabytes };
+}
+
+/**
+ * Of the largest renderer, which holds the page and its workers. Only Linux tells.
+ * @param {Bench} bench
+ */
+async function peakMegabytes({ site }) {
+  const { processInfo } = await (await site.browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const statuses = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/status`);
+  const peaks = statuses
+    .filter(existsSync)
+    .map((path) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]));
+  return peaks.length ? Math.max(...peaks) / 1024 : Number.NaN;
 }
 
 /**
@@ -90,6 +114,12 @@ export const figure = (value) => String(Number(value.toPrecision(3)));
  * @param {number} target
  */
 export const against = (ratio, target) => `${figure(ratio)}x (${target}x${ratio < target ? ", missed" : ""})`;
+
+/**
+ * @param {number} value
+ * @param {number} budget
+ */
+export const within = (value, budget) => `${figure(value)} (${budget}${value > budget ? ", missed" : ""})`;
 
 /**
  * Starts a Markdown table, and returns a function that prints one row.

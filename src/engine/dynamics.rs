@@ -26,16 +26,20 @@ impl Dynamics {
         }
     }
 
+    /// Leaves out the last worlds once it has done `most_work`.
     pub fn simulate(
         &self,
         seeds: &[Node],
         stream: Stream,
         worlds: Range<u64>,
+        most_work: u64,
         flood: &mut Flood,
     ) -> (Batch, u64) {
         match self {
-            Self::Arcs(arcs) => (simulate(arcs, seeds, stream, worlds, flood), flood.take_work()),
-            Self::Air(process) => runs::simulate(process, seeds, stream, worlds),
+            Self::Arcs(arcs) => {
+                (simulate(arcs, seeds, stream, worlds, most_work, flood), flood.take_work())
+            }
+            Self::Air(process) => runs::simulate(process, seeds, stream, worlds, most_work),
         }
     }
 

@@ -33,13 +33,19 @@ impl Batch {
     ) -> Self {
         Self { sizes: sparse(runs_by_size), hits: sparse(hits), growth, lift }
     }
+
+    pub fn runs(&self) -> u64 {
+        self.sizes.iter().map(|&[_, runs]| u64::from(runs)).sum()
+    }
 }
 
+/// Leaves out the last worlds once it has done `most_work`.
 pub fn simulate(
     diffusion: &Diffusion,
     seeds: &[Node],
     stream: Stream,
     worlds: Range<u64>,
+    most_work: u64,
     flood: &mut Flood,
 ) -> Batch {
     let kernel = diffusion.forward();
@@ -66,6 +72,9 @@ pub fn simulate(
         }
         for &size in &sizes[..flood.lanes()] {
             runs_by_size[size as usize] += 1;
+        }
+        if flood.work() > most_work {
+            break;
         }
     }
     Batch::new(&runs_by_size, &hits, growth, None)

@@ -86,7 +86,7 @@ fn by_method(selected: &Selected, curve: impl Fn(&Entry) -> Vec<Estimate>) -> Ve
 fn effect(selected: &Selected) -> (&'static str, &'static str) {
     match selected.entries.iter().all(|entry| entry.lifts.is_empty()) {
         true => ("Spread", "Nodes reached"),
-        false => ("Lift", "More adopters than with no seeds"),
+        false => ("Lift", "Extra adopters"),
     }
 }
 

@@ -6,6 +6,7 @@ use super::setup::Setup;
 use super::task::{Message, Order, Reply, SessionId, Task};
 use super::worker::Release;
 use crate::engine::kernel::LANES;
+use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use std::task::Poll;
 
 /// The work in one slice, in the kernels' units. That is 10 to 40 ms.
-const SLICE_WORK: f64 = 6e6;
+pub const SLICE_WORK: u64 = 6_000_000;
 
 pub(super) type Mailbox = RefCell<Option<Reply>>;
 
@@ -124,7 +125,23 @@ pub async fn all<T>(
 }
 
 /// An output, with the work that it took.
-pub type Metered<T> = (T, u64);
+#[derive(Serialize, Deserialize)]
+pub struct Metered<T> {
+    output: T,
+    work: u64,
+    /// The items at the end of the slice that were left for another task.
+    left: u64,
+}
+
+impl<T> Metered<T> {
+    pub fn whole((output, work): (T, u64)) -> Self {
+        Self { output, work, left: 0 }
+    }
+
+    pub fn leaving(self, left: u64) -> Self {
+        Self { left, ..self }
+    }
+}
 
 /// Learns how many items make a slice. It shapes tasks, and never their results.
 pub struct Pace {
@@ -142,7 +159,7 @@ impl Pace {
     /// Enough items for a slice, and few enough that each worker gets some of `total`.
     fn slice(&self, total: u64, workers: usize) -> u64 {
         // Counting one worst case guards against a rare giant cascade that has not shown up yet.
-        let fitting = SLICE_WORK * (self.items + 1.0) / (self.work + self.worst_case);
+        let fitting = SLICE_WORK as f64 * (self.items + 1.0) / (self.work + self.worst_case);
         let fair = (total as f64 / workers as f64).max(fitting / 16.0);
         match fitting.min(fair).ceil() as u64 {
             few if few < LANES as u64 => few,
@@ -231,22 +248,27 @@ impl Crew {
         mut absorb: impl FnMut(T, u64),
     ) -> Outcome<u64> {
         let workers = self.0.board.workers.get();
-        let (mut posted, mut next, mut total_work) = (VecDeque::new(), items.start, 0);
+        let (total, mut todo) = (items.end - items.start, vec![items.clone()]);
+        let (mut posted, mut done, mut total_work) = (VecDeque::new(), items.start, 0);
         loop {
-            while next < items.end && posted.len() < workers * ORDERS_PER_WORKER {
-                let slice =
-                    next..items.end.min(next + pace.slice(items.end - items.start, workers));
-                next = slice.end;
-                posted.push_back((slice.clone(), self.anywhere(task_for(slice))));
+            while posted.len() < workers * ORDERS_PER_WORKER
+                && let Some(rest) = todo.pop()
+            {
+                let end = rest.end.min(rest.start + pace.slice(total, workers));
+                todo.extend((end < rest.end).then_some(end..rest.end));
+                if rest.start < end {
+                    posted.push_back((rest.start..end, self.anywhere(task_for(rest.start..end))));
+                }
             }
             let Some((slice, output)) = posted.pop_front() else {
                 return Ok(total_work);
             };
-            let (output, work) = output.await?;
-            pace.items += (slice.end - slice.start) as f64;
-            pace.work += work as f64;
-            total_work += work;
-            absorb(output, slice.end);
+            let Metered { output, work, left } = output.await?;
+            todo.push(slice.end - left..slice.end);
+            let count = slice.end - slice.start - left;
+            (pace.items, pace.work) = (pace.items + count as f64, pace.work + work as f64);
+            (done, total_work) = (done + count, total_work + work);
+            absorb(output, done);
         }
     }
 

@@ -97,7 +97,8 @@ pub fn method_name(method: Method) -> &'static str {
 pub fn method_style(method: Method) -> usize {
     match method {
         Method::Rr | Method::Authorities => 0,
-        Method::TopicBlind => 9,
+        Method::TopicBlind => 8,
+        Method::Optimum => 9,
         _ => method as usize - 2,
     }
 }

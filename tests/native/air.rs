@@ -84,7 +84,7 @@ fn worked_case_6_the_printed_step_overshoots() {
 
 fn tally(process: &Process, seeds: &[Node], runs: u64) -> Tally {
     let mut tally = Tally::new(process.graph().node_count());
-    tally.add(&runs::simulate(process, seeds, stream(1), 0..runs).0);
+    tally.add(&runs::simulate(process, seeds, stream(1), 0..runs, u64::MAX).0);
     tally
 }
 

@@ -19,7 +19,7 @@ fn stream(rng_seed: u64) -> Stream {
 fn tally(diffusion: &Diffusion, seeds: &[Node], rng_seed: u64, cuts: &[u64]) -> Tally {
     let (mut tally, flood) = (Tally::new(diffusion.graph().node_count()), &mut Flood::default());
     for cut in cuts.windows(2) {
-        tally.add(&simulate(diffusion, seeds, stream(rng_seed), cut[0]..cut[1], flood));
+        tally.add(&simulate(diffusion, seeds, stream(rng_seed), cut[0]..cut[1], u64::MAX, flood));
     }
     tally
 }

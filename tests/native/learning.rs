@@ -146,8 +146,10 @@ fn objectives_never_fall() {
 #[test]
 fn the_default_places_planted_items_where_the_published_start_does_not() {
     for (topics, rng_seed) in [(3, 1), (4, 2), (4, 3), (6, 4)] {
-        let (graph, truth, log) =
-            planted(600, Planting { topics, rng_seed, starters: 30, ..Planting::default() });
+        let (graph, truth, log) = planted(
+            600,
+            Planting { topics, rng_seed, starters: 8 * topics, ..Planting::default() },
+        );
         let log = untagged(log);
         let [default, published] = [Recipe::Default, Recipe::Published].map(|recipe| {
             let (model, _) =

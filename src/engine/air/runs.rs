@@ -16,6 +16,7 @@ pub fn simulate(
     seeds: &[Node],
     stream: Stream,
     worlds: Range<u64>,
+    most_work: u64,
 ) -> (Batch, u64) {
     let (mut world, users) = (World::new(process), process.graph().node_count());
     let (mut hits, mut runs_by_size) = (vec![0; users], vec![0; users + 1]);
@@ -36,6 +37,9 @@ pub fn simulate(
         for (grown, newcomers) in growth.iter_mut().zip(&by_step) {
             *grown += Moments::one(size + newcomers).minus(Moments::one(size));
             size += newcomers;
+        }
+        if world.work > most_work {
+            break;
         }
     }
     (Batch::new(&runs_by_size, &hits, growth, Some(lift)), world.work)

@@ -92,7 +92,11 @@ impl Flood {
         }
     }
 
-    /// Effort since the last call, in blocks and visits. It sizes slices of work without a clock.
+    /// Effort since it was last taken, in blocks and visits. It sizes slices of work without a clock.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
     pub fn take_work(&mut self) -> u64 {
         std::mem::take(&mut self.work)
     }

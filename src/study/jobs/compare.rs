@@ -52,11 +52,11 @@ impl Work for Score {
     type Output = Metered<Curves>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        Ok(context.prepared()?.dynamics.score(
+        Ok(Metered::whole(context.prepared()?.dynamics.score(
             &self.methods,
             self.stream,
             self.worlds,
             context.flood,
-        ))
+        )))
     }
 }

@@ -123,7 +123,7 @@ impl Survey {
             let (dynamics, _) = model::apply(&spec, network, "", Some(fitted))?;
             let stream = Stream::new(self.rng_seed, Purpose::Score).fork(item as u64);
             let mut tally = Tally::new(graph.node_count());
-            tally.add(&dynamics.simulate(&seeds, stream, 0..RUNS_PER_ITEM, flood).0);
+            tally.add(&dynamics.simulate(&seeds, stream, 0..RUNS_PER_ITEM, u64::MAX, flood).0);
             Ok([cascade.len() as f64, tally.spread().mean])
         };
         items.map(simulate).collect()

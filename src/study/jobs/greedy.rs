@@ -78,6 +78,12 @@ impl Work for Measure {
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
         let Self { seeds, candidates, stream, worlds } = self;
-        Ok(context.prepared()?.dynamics.gains(&seeds, &candidates, stream, worlds, context.flood))
+        Ok(Metered::whole(context.prepared()?.dynamics.gains(
+            &seeds,
+            &candidates,
+            stream,
+            worlds,
+            context.flood,
+        )))
     }
 }

@@ -60,7 +60,7 @@ impl Work for Enumerate {
         let prepared = context.prepared()?;
         let diffusion = prepared.diffusion()?;
         let candidates = self.budget.candidates(diffusion.graph().node_count());
-        search(diffusion, &self.budget.forced, &candidates, self.size, self.numbers).map_err(|_| {
+        search(diffusion, &self.budget.forced, &candidates, self.size, self.numbers).map(Metered::whole).map_err(|_| {
             Problem::new(format!(
                 "True optimum: it needs exact spreads, which work for about 16 nodes whose fates depend \
                  on each other, and this network has more. {REMEDY}"

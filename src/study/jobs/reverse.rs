@@ -220,9 +220,9 @@ impl Work for Draw {
         let work = context.flood.take_work();
         if self.for_pool && context.at_home {
             Deliver(sets).run(context)?;
-            return Ok((None, work));
+            return Ok(Metered::whole((None, work)));
         }
-        Ok((Some(sets), work))
+        Ok(Metered::whole((Some(sets), work)))
     }
 }
 

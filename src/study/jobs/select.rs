@@ -172,10 +172,14 @@ async fn choose(
 
 impl Selected {
     pub fn entry_or_first(&self, method: Option<Method>) -> Option<&Entry> {
-        self.entries
-            .iter()
-            .find(|entry| Some(entry.choice.method) == method)
-            .or(self.entries.first())
+        let scored = |method| {
+            self.entries
+                .iter()
+                .find(|entry| entry.choice.method == method && !entry.spreads.is_empty())
+        };
+        let asked = self.entries.iter().find(|entry| Some(entry.choice.method) == method);
+        // Top authorities only stand in until greedy has finished.
+        asked.or(scored(Method::Authorities).and(scored(Method::Greedy))).or(self.entries.first())
     }
 
     fn with(mut self, choice: Choice) -> Self {

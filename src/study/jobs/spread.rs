@@ -6,7 +6,7 @@ use crate::engine::random::{Purpose, Stream};
 use crate::engine::select::{Budget, top_by};
 use crate::engine::simulate::{Batch, Tally};
 use crate::engine::statistics::Estimate;
-use crate::study::crew::{Crew, Metered, Pace};
+use crate::study::crew::{Crew, Metered, Pace, SLICE_WORK};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::request::SpreadRequest;
 use crate::study::scheduler::Partials;
@@ -82,7 +82,6 @@ pub async fn spread(
         return Err(Problem::new("Seeds: there are none. Name at least one node."));
     }
     let started = crew.now();
-    let exact = crew.anywhere(Solve::new(seeds.clone(), sampling.exact));
     let mut result =
         Spread { seeds: seeds.clone(), tally: Tally::new(size.nodes), exact: None, seconds: 0.0 };
     let runs = if sampling.exact { 0 } else { u64::from(sampling.runs) };
@@ -95,15 +94,19 @@ pub async fn spread(
         crew.report("Simulating", done as f64 / runs as f64);
         partials.offer(|| result.clone());
     };
-    crew.share_out(0..runs, &mut Pace::new(size.worst_cascade()), task, absorb).await?;
-    result.exact = exact.await?;
+    // These tasks stop when they have done enough, so the first need not fear the worst.
+    crew.share_out(0..runs, &mut Pace::new(size.worst_cascade() / 32), task, absorb).await?;
+    result.seconds = crew.now() - started;
+    result.exact = crew.anywhere(Solve::new(seeds.clone(), sampling.exact)).await?;
     if sampling.exact && result.exact.is_none() {
         return Err(Problem::new(
             "Exact spread: the seeds can reach too many nodes. It works for about 16 nodes whose fates \
              depend on each other. Simulate instead, with as many runs as you need.",
         ));
     }
-    result.seconds = crew.now() - started;
+    if sampling.exact {
+        result.seconds = crew.now() - started;
+    }
     Ok(result)
 }
 
@@ -118,12 +121,11 @@ impl Work for Simulate {
     type Output = Metered<Batch>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        Ok(context.prepared()?.dynamics.simulate(
-            &self.seeds,
-            self.stream,
-            self.worlds,
-            context.flood,
-        ))
+        let (Self { seeds, stream, worlds }, dynamics) = (self, &context.prepared()?.dynamics);
+        let (batch, work) =
+            dynamics.simulate(&seeds, stream, worlds.clone(), SLICE_WORK * 3 / 2, context.flood);
+        let left = worlds.end - worlds.start - batch.runs();
+        Ok(Metered::whole((batch, work)).leaving(left))
     }
 }
 

@@ -107,7 +107,7 @@ fn Slider(props: &SliderProps) -> Html {
         event.target_unchecked_into::<HtmlInputElement>().value_as_number() / 100.0
     });
     html! {
-        <div class="share" style={format!("--topic:{}", props.colour)}>
+        <div class="share" style={format!("--topic:{};--share:{percent}%", props.colour)}>
             <span>{ &props.name }</span><b>{ format!("{percent}%") }</b>
             <input ref={element} type="range" min="0" max="100" aria-label={props.name.clone()} {oninput}
                 onpointerdown={hold(true)} onpointerup={hold(false)} onpointercancel={hold(false)} />

@@ -3,7 +3,7 @@
 
 use super::{LEAST, Shrinkage, Trials};
 use crate::engine::log::Log;
-use crate::engine::matrix::{LogProduct, Matrix, normalized, softmax};
+use crate::engine::matrix::{LogProduct, Matrix, add_scaled, normalized, softmax};
 use crate::engine::topics::{tag_chances, tag_counts};
 
 /// An item with less than this share of a topic is left out of that topic's sums.
@@ -61,6 +61,7 @@ impl Mixture {
     /// Moves each item halfway to the topics that the other items make likely for it.
     ///
     /// In plain EM an item's own trials shape its topic's probabilities, so it rarely leaves.
+    /// Who adopts counts here too, as single arcs say little in a sparse log.
     pub fn leave_one_out(&mut self, trials: &Trials, log: &Log) {
         let strength = self.shrinkage.strength;
         let totals: Vec<Vec<[f64; 2]>> = (0..self.topics.len())
@@ -73,6 +74,14 @@ impl Mixture {
             .collect();
         let tag_counts = tag_counts(log, &self.shares);
         let tag_totals = tag_counts.column_sums();
+        let mut adoptions = Matrix::filled(trials.graph.node_count(), self.topics.len(), 1.0);
+        for (item, shares) in self.shares.rows().enumerate() {
+            trials
+                .adopters(item)
+                .iter()
+                .for_each(|&user| add_scaled(adoptions.row_mut(user as usize), 1.0, shares));
+        }
+        let all_adoptions = adoptions.column_sums();
         let (mut failures, mut scores) = (Vec::new(), vec![0.0; self.topics.len()]);
         for (item, shares) in self.shares.rows_mut().enumerate() {
             trials.failures(item, &mut failures);
@@ -101,6 +110,12 @@ impl Mixture {
                     let miss: f64 = causes.chunks(8).map(|arcs| all_miss(arcs, credit)).product();
                     likelihood.times((1.0 - miss).max(LEAST));
                 }
+                let adopters = trials.adopters(item);
+                let others = all_adoptions[topic] - own * adopters.len() as f64;
+
+                adopters.iter().for_each(|&user| {
+                    likelihood.times((adoptions.row(user as usize)[topic] - own) / others)
+                });
                 let tags = log.tags(item).iter().map(|&(tag, uses)| {
                     let others = tag_counts.row(tag as usize)[topic] - own * uses;
                     uses * libm::log(others / (tag_totals[topic] - own * all_uses))
