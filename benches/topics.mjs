@@ -11,7 +11,7 @@ function paperSized() {
   const [network, log] = [join(scratch, "planted.txt"), join(scratch, "planted.csv")];
   const shape = ["communities", "--nodes", "16000", "--groups", "15", "--degree", "6.25", "--mixing", "0.1"];
   kindling("generate", ...shape, "-o", network);
-  const planting = ["--topics", "15", "--items", "3500", "--starters", "120", "--strength", "2.7"];
+  const planting = ["--topics", "15", "--items", "3500", "--starters", "120", "--strength", "2.3"];
   const { actions } = onCommandLine("generate", ...shape, ...planting, "--log", log, "-o", join(scratch, "truth.txt"));
   return { title: `Generated, ${figure(actions / 1e6)}M actions, 15 topics`, network, log, topics: 15 };
 }
