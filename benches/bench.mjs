@@ -4,10 +4,11 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { startSite } from "../tests/browser/harness.mjs";
 import { select, simulate } from "./cascades.mjs";
+import { robust } from "./robustness.mjs";
 import { gem, learn, learnLarge } from "./topics.mjs";
 
 /** @type {Record<string, (bench: import("./measure.mjs").Bench) => Promise<void>>} */
-const PARTS = { simulate, select, learn, "learn-large": learnLarge, gem };
+const PARTS = { simulate, select, learn, "learn-large": learnLarge, gem, robust };
 
 const { values, positionals } = parseArgs({
   options: { repeats: { type: "string", default: "5" }, help: { type: "boolean" } },

@@ -113,6 +113,16 @@ fn run(arguments: &Arguments) -> Outcome<()> {
         Command::Evaluate { lesson, split, extras } => {
             (open(Scenario { split: *split, ..lesson.scenario(JobKind::Evaluate) })?, extras)
         }
+        Command::Robust { flags, extras } => {
+            let mut session = open(flags.scenario(extras.plot.is_some())?)?;
+            session.read_list(
+                NodeList::Seeds,
+                flags.seeds.as_deref(),
+                flags.seeds_file.as_deref(),
+            )?;
+            (session, extras)
+        }
+        Command::Sample { flags, extras } => (open(flags.scenario()?)?, extras),
         Command::Generate { family, output, planted } => {
             let rng_seed = arguments.rng_seed.unwrap_or(DEFAULT_RNG_SEED);
             return generate::run((*family).into(), planted, rng_seed, output.as_deref())?

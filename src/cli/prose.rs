@@ -7,6 +7,8 @@ use crate::study::jobs::cascade::Cascade;
 use crate::study::jobs::evaluate::Evaluated;
 use crate::study::jobs::learn::Learned;
 use crate::study::jobs::open::Ready;
+use crate::study::jobs::race::{RaceRequest, Raced};
+use crate::study::jobs::robust::Robust;
 use crate::study::jobs::select::Selected;
 use crate::study::jobs::spread::Spread;
 use crate::study::report::Subject;
@@ -251,5 +253,74 @@ pub fn evaluate(subject: Subject, evaluated: &Evaluated) -> Vec<String> {
     lines.extend(table(&rows));
     lines.push(String::new());
     lines.extend(verdicts::comparisons(evaluated));
+    lines
+}
+
+pub fn robust(subject: Subject, robust: &Robust) -> Vec<String> {
+    let (mut lines, labels, first) =
+        (setting(subject), &subject.ready.overview.labels, &robust.sets[0]);
+    lines.push(field(
+        "Intervals",
+        format!(
+            "{} Their mean width is {}.",
+            robust.intervals.basis,
+            rounded(robust.intervals.mean_width, 2)
+        ),
+    ));
+    lines.push(field("Robust seeds", labels.names(&first.seeds).join(", ")));
+    lines.push(field(
+        "Gap ratio",
+        format!("{}, in {}", estimate(first.gap_ratio), duration(robust.seconds)),
+    ));
+    lines.push(field("Guarantee", verdicts::robustness(first)));
+    let mut rows =
+        heading(&["Seeds", "Worst spread", "Expected", "Best", "Gap ratio", "Robust ratio"]);
+    rows.extend(robust.sets.iter().map(|set| {
+        let name = format!("{} ({})", verdicts::origin_name(set.origin), set.seeds.len());
+        let bounds =
+            format!("{} to {}", verdicts::floor_percent(set.guarantee), percent(set.upper_bound));
+        [name]
+            .into_iter()
+            .chain(set.spreads.map(estimate))
+            .chain([decimal(set.gap_ratio.mean, 3), bounds])
+            .collect()
+    }));
+    lines.extend(table(&rows));
+    let mut widths = heading(&["Width", "Gap ratio", "Upper bound"]);
+    widths.extend(robust.sweep.iter().map(|(width, set)| {
+        vec![width.to_string(), decimal(set.gap_ratio.mean, 3), decimal(set.upper_bound, 3)]
+    }));
+    let mut arcs = heading(&["Measure next", "Target", "Interval"]);
+    arcs.extend(robust.suspects.iter().take(10).map(|arc| {
+        let interval = format!("{} to {}", rounded(arc.lower, 2), rounded(arc.upper, 2));
+        vec![labels.get(arc.source).to_owned(), labels.get(arc.target).to_owned(), interval]
+    }));
+    lines.extend([widths, arcs].iter().filter(|rows| rows.len() > 1).flat_map(|rows| table(rows)));
+    lines
+}
+
+pub fn race(subject: Subject, request: &RaceRequest, raced: &Raced) -> Vec<String> {
+    let (mut lines, first) = (setting(subject), &raced.lanes[0]);
+    lines.push(field("Truth", verdicts::SIMULATED_TRUTH));
+    lines.push(field("Outcome", verdicts::lane_outcome(first, request.race.target)));
+    lines.push(field(
+        "Robust seeds",
+        subject.ready.overview.labels.names(first.gap.seeds()).join(", "),
+    ));
+    lines.extend(subject.ready.model.iter().map(|model| {
+        field("Theorem 6", verdicts::theorem(verdicts::sample_sizes(request, model)))
+    }));
+    lines.push(field("Time", duration(raced.seconds)));
+    let mut rows = heading(&["Sampler", "Rounds", "Samples per arc", "Gap ratio"]);
+    rows.extend(raced.lanes.iter().map(|lane| {
+        let name = verdicts::sampler_name(lane.sampler).to_owned();
+        vec![
+            name,
+            lane.rounds.len().to_string(),
+            decimal(lane.samples_per_arc, 0),
+            estimate(lane.gap.ratio()),
+        ]
+    }));
+    lines.extend(table(&rows));
     lines
 }

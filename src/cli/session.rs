@@ -10,11 +10,13 @@ use crate::study::crew::Crew;
 use crate::study::jobs::cascade::Play;
 use crate::study::jobs::open::{Known, Ready, open};
 use crate::study::jobs::parameters::WriteModel;
-use crate::study::jobs::{evaluate::evaluate, learn::learn, select::select, spread::spread};
+use crate::study::jobs::{
+    evaluate::evaluate, learn::learn, race::race, robust::robust, select::select, spread::spread,
+};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::report::Subject;
 use crate::study::request::{NodeList, Request};
-use crate::study::scenario::{JobKind, Role, Scenario};
+use crate::study::scenario::{JobKind, Role, Scenario, Uncertainty};
 use crate::study::scheduler::Partials;
 use crate::study::setup::{Setup, Sources};
 use crate::study::worker::Memory;
@@ -132,8 +134,11 @@ impl Session {
             files::write(path, &self.run(async |crew, _| crew.anywhere(WriteModel).await)?)
         });
         let plot = extras.plot.iter().try_for_each(|path| {
-            let exact_only =
-                || Problem::new("--plot: an exact spread has no chart. Simulate it instead.");
+            let exact_only = || {
+                Problem::new(
+                    "--plot: this result has no chart. Simulate a spread, or sweep the widths.",
+                )
+            };
             files::write_chart(path, chart.as_ref().ok_or_else(exact_only)?)
         });
         Ok((printed, model.and(plot).and(extras.save.iter().try_for_each(|path| self.save(path)))))
@@ -175,6 +180,26 @@ impl Session {
                 (
                     (self.subject().select(&result), prose::select(self.subject(), &result)),
                     Some(chart(&result)),
+                )
+            }
+            JobKind::Robust => {
+                notify(&request.select.notices);
+                let is_relative =
+                    matches!(request.robust.intervals.source, Uncertainty::Relative(_));
+                let result =
+                    self.run(async |crew, partials| robust(crew, request.robust, partials).await)?;
+                let chart =
+                    (!result.sweep.is_empty()).then(|| charts::gap_by_width(&result, is_relative));
+                ((self.subject().robust(&result), prose::robust(self.subject(), &result)), chart)
+            }
+            JobKind::Sample => {
+                notify(&request.select.notices);
+                let own = request.race.clone();
+                let result = self.run(async |crew, partials| race(crew, own, partials).await)?;
+                let (subject, request) = (self.subject(), &request.race);
+                (
+                    (subject.race(request, &result), prose::race(subject, request, &result)),
+                    Some(charts::race(&result)),
                 )
             }
             JobKind::Learn => {

@@ -18,6 +18,7 @@ pub mod planted;
 pub mod random;
 pub mod raw;
 pub mod recovery;
+pub mod robust;
 pub mod select;
 pub mod simulate;
 pub mod statistics;

@@ -22,6 +22,8 @@ pub enum Purpose {
     Plant = 10,
     Learn = 11,
     Evaluate = 12,
+    Touch = 13,
+    Sample = 14,
 }
 
 /// An endless, addressable sequence of worlds.

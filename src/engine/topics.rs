@@ -9,6 +9,7 @@ use super::labels::Labels;
 use super::log::Log;
 use super::matrix::{Matrix, add_scaled, leader, normalized, softmax};
 use super::raw;
+use super::robust::evidence::Evidence;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -69,6 +70,8 @@ pub struct TopicModel {
     /// How many trials each arc had in the log. Empty unless the model was learned.
     #[serde(with = "raw")]
     pub trials: Vec<u32>,
+    /// What gives learned probabilities their intervals.
+    pub evidence: Option<Evidence>,
     pub air: Option<Arc<Air>>,
 }
 

@@ -2,14 +2,13 @@
 
 use super::ReadError;
 use super::interner::{Interner, plain_id};
-use super::rows::{Row, Separator};
-use super::table::{self, column_named, find_header};
+use super::rows::Separator;
+use super::table::{self, Layout, column_named, find_header};
 use super::text::{counted, grouped, number, quoted};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
 use crate::engine::log::{Adoption, Log};
 use hashbrown::{HashMap, HashSet};
-use std::ops::ControlFlow;
 
 const USER: &[&str] = &["user", "node", "adopter", "customer", "voter", "person", "member"];
 const ITEM: &[&str] = &["item", "cascade", "product", "story", "artist", "movie", "url"];
@@ -23,62 +22,6 @@ pub fn is_log(top: &str) -> bool {
 
 pub fn is_tags(top: &str) -> bool {
     find_header(&table::sample(top, Separator::detect(top), 0), [ITEM, TAG]).is_some()
-}
-
-/// Where a table's rows start, and which of its columns are wanted.
-struct Layout<const N: usize> {
-    separator: Separator,
-    start: usize,
-    width: usize,
-    columns: [usize; N],
-    header: Option<Vec<String>>,
-}
-
-impl<const N: usize> Layout<N> {
-    /// With no header, the columns must be just these, in this order.
-    fn new(text: &str, known: [&[&str]; N]) -> Result<Self, ReadError> {
-        let separator = Separator::detect(text);
-        let mut sample = table::sample(text, separator, 0);
-        let wanted = known.map(|names| names[0]).join(", ");
-        let (skipped, columns, header) = match find_header(&sample, known) {
-            Some((index, columns)) => (index + 1, columns, Some(sample[index].fields.clone())),
-            None => (0, std::array::from_fn(|column| column), None),
-        };
-        let Some(first) = sample.drain(skipped..).next() else {
-            return Err(ReadError::new("there are no rows", format!("Give the columns {wanted}.")));
-        };
-        let names_some = known.iter().any(|names| column_named(&first.fields, names).is_some());
-        if header.is_none() && (first.fields.len() != N || names_some) {
-            let what = format!(
-                "{} does not say which columns are {wanted}",
-                quoted(&first.fields.join(" "))
-            );
-            return Err(
-                ReadError::new(what, "Give it a header with those names.").at(text, first.offset)
-            );
-        }
-        let width = header.as_ref().map_or(N, Vec::len);
-        Ok(Self { separator, start: first.offset, width, columns, header })
-    }
-
-    fn for_each_row(
-        &self,
-        text: &str,
-        mut visit: impl FnMut([&str; N], Row) -> Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
-        let fault = self.separator.for_each_row(text, self.start, |row| {
-            let fields = self.columns.map(|column| row.get(column));
-            let outcome = match fields.contains(&"") || row.fields.len() > self.width {
-                true => Err(ReadError::new(
-                    format!("{} does not have the {} fields of the other rows", quoted(&row.fields.join(" ")), self.width),
-                    "Fill in what is missing, put quotes around a field that holds the separator, or delete the line.",
-                )),
-                false => visit(fields, row),
-            };
-            outcome.map_or_else(|error| ControlFlow::Break(error.at(text, row.offset)), ControlFlow::Continue)
-        });
-        fault.break_value().map_or(Ok(()), Err)
-    }
 }
 
 fn index(labels: &Labels) -> HashMap<&str, Node> {

@@ -3,6 +3,7 @@
 pub mod action_log;
 pub mod edge_list;
 mod interner;
+pub mod measurements;
 pub mod model_file;
 pub mod network;
 pub mod node_list;

@@ -8,6 +8,7 @@ use crate::engine::air::{Air, Influence};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
 use crate::engine::matrix::Matrix;
+use crate::engine::robust::evidence::{Counting, Evidence};
 use crate::engine::topics::{MAX_TOPICS, ModelKind, TopicModel};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -34,11 +35,19 @@ struct File {
     blind: Vec<f64>,
     by_topic: Option<Table>,
     trials: Vec<u32>,
+    evidence: Option<EvidenceFile>,
     items: Vec<String>,
     mixes: Table,
     tags: Vec<String>,
     tag_chances: Table,
     air: Option<AirFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EvidenceFile {
+    counting: Counting,
+    counts: Vec<[u32; 3]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,6 +82,10 @@ pub fn write(kind: ModelKind, origin: &str, model: &TopicModel, network: &Networ
         blind: model.blind.clone(),
         by_topic: (model.by_topic.width() > 0).then(|| table(&model.by_topic)),
         trials: model.trials.clone(),
+        evidence: model
+            .evidence
+            .clone()
+            .map(|Evidence { counting, counts }| EvidenceFile { counting, counts }),
         items: names(&model.items),
         mixes: table(&model.mixes),
         tags: names(&model.tags),
@@ -121,6 +134,14 @@ pub fn read(text: &str, network: &Network) -> Result<(ModelKind, String, TopicMo
     if ![0, arcs].contains(&file.trials.len()) {
         return Err(damaged("trials"));
     }
+    let evidence =
+        file.evidence.map(|EvidenceFile { counting, counts }| Evidence { counting, counts });
+    let adds_up = |counts: &[u32; 3]| counts.is_sorted() && counts[2] as usize <= file.items.len();
+    if evidence.iter().any(|evidence| {
+        evidence.counts.len() != arcs * topics || !evidence.counts.iter().all(adds_up)
+    }) {
+        return Err(damaged("evidence"));
+    }
     let air = file.air.map(|air| {
         Ok(Arc::new(Air {
             authority: matrix("authority", &air.authority, nodes, LOGITS)?,
@@ -144,6 +165,7 @@ pub fn read(text: &str, network: &Network) -> Result<(ModelKind, String, TopicMo
         tags: file.tags.iter().collect(),
         blind: file.blind,
         trials: file.trials,
+        evidence,
     };
     Ok((file.kind, file.origin, model))
 }

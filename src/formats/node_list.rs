@@ -40,9 +40,15 @@ pub fn read(text: &str, labels: &Labels) -> Result<Vec<Node>, ReadError> {
 
 /// The node of each name, each once.
 pub fn resolve(names: &[String], labels: &Labels) -> Result<Vec<Node>, ReadError> {
-    let known = names.iter().zip(labels.find_all(names));
-    let known = known.map(|(name, node)| node.ok_or_else(|| unknown(name, labels)));
-    Ok(distinct(known.collect::<Result<_, _>>()?))
+    resolve_each(names, labels).map(distinct)
+}
+
+pub fn resolve_each(names: &[String], labels: &Labels) -> Result<Vec<Node>, ReadError> {
+    names
+        .iter()
+        .zip(labels.find_all(names))
+        .map(|(name, node)| node.ok_or_else(|| unknown(name, labels)))
+        .collect()
 }
 
 fn distinct(mut nodes: Vec<Node>) -> Vec<Node> {

@@ -1,6 +1,8 @@
 //! The top of a table, and finding its columns by name.
 
-use super::rows::Separator;
+use super::ReadError;
+use super::rows::{Row, Separator};
+use super::text::quoted;
 use std::ops::ControlFlow;
 
 const SAMPLE_ROWS: usize = 200;
@@ -43,6 +45,62 @@ pub fn find_header<const N: usize>(
             known.iter().map(|known| column_named(&row.fields, known)).collect();
         Some((index, columns?.try_into().ok()?))
     })
+}
+
+/// Where a table's rows start, and which of its columns are wanted.
+pub struct Layout<const N: usize> {
+    separator: Separator,
+    start: usize,
+    width: usize,
+    columns: [usize; N],
+    pub header: Option<Vec<String>>,
+}
+
+impl<const N: usize> Layout<N> {
+    /// With no header, the columns must be just these, in this order.
+    pub fn new(text: &str, known: [&[&str]; N]) -> Result<Self, ReadError> {
+        let separator = Separator::detect(text);
+        let mut sample = self::sample(text, separator, 0);
+        let wanted = known.map(|names| names[0]).join(", ");
+        let (skipped, columns, header) = match find_header(&sample, known) {
+            Some((index, columns)) => (index + 1, columns, Some(sample[index].fields.clone())),
+            None => (0, std::array::from_fn(|column| column), None),
+        };
+        let Some(first) = sample.drain(skipped..).next() else {
+            return Err(ReadError::new("there are no rows", format!("Give the columns {wanted}.")));
+        };
+        let names_some = known.iter().any(|names| column_named(&first.fields, names).is_some());
+        if header.is_none() && (first.fields.len() != N || names_some) {
+            let what = format!(
+                "{} does not say which columns are {wanted}",
+                quoted(&first.fields.join(" "))
+            );
+            return Err(
+                ReadError::new(what, "Give it a header with those names.").at(text, first.offset)
+            );
+        }
+        let width = header.as_ref().map_or(N, Vec::len);
+        Ok(Self { separator, start: first.offset, width, columns, header })
+    }
+
+    pub fn for_each_row(
+        &self,
+        text: &str,
+        mut visit: impl FnMut([&str; N], Row) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        let fault = self.separator.for_each_row(text, self.start, |row| {
+            let fields = self.columns.map(|column| row.get(column));
+            let outcome = match fields.contains(&"") || row.fields.len() > self.width {
+                true => Err(ReadError::new(
+                    format!("{} does not have the {} fields of the other rows", quoted(&row.fields.join(" ")), self.width),
+                    "Fill in what is missing, put quotes around a field that holds the separator, or delete the line.",
+                )),
+                false => visit(fields, row),
+            };
+            outcome.map_or_else(|error| ControlFlow::Break(error.at(text, row.offset)), ControlFlow::Continue)
+        });
+        fault.break_value().map_or(Ok(()), Err)
+    }
 }
 
 /// As CSV.

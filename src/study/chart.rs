@@ -25,6 +25,8 @@ pub enum Scale {
     Fitted,
     /// Both axes alike, with the line on which they are equal.
     Diagonal,
+    /// From zero, and each `x` is the logarithm to base 10 of its value.
+    PowersOfTen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,6 +163,7 @@ impl Chart {
                 let [from, to] = [x, x + width].map(|edge| decimal(edge, places_for(width, 1)));
                 format!("{from} to {to}")
             }
+            _ if self.scale == Scale::PowersOfTen => decimal(libm::exp10(x), 0),
             _ => rounded(x, 4),
         }
     }
@@ -209,8 +212,10 @@ impl Chart {
             .axis_desc_style(text)
             .x_desc(&self.x_label)
             .y_desc(&self.y_label)
-            .x_label_formatter(&|x| {
-                if self.whole_x && x.fract() != 0.0 { String::new() } else { tick(x) }
+            .x_label_formatter(&|x| match self.scale {
+                _ if self.whole_x && x.fract() != 0.0 => String::new(),
+                Scale::PowersOfTen => self.x_text(*x),
+                _ => tick(x),
             })
             .y_label_formatter(&tick)
             .draw()?;
@@ -308,6 +313,7 @@ impl Chart {
             _ if left > right => 0.0..1.0,
             Kind::Bars(width) => left - 1.0..right + width,
             Kind::Bins(width) => left..right + width,
+            _ if self.scale == Scale::PowersOfTen => left.floor()..right.max(left.floor() + 1.0),
             _ if left == right => left - 1.0..right + 1.0,
             _ => left..right,
         };

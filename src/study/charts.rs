@@ -4,11 +4,14 @@ use super::chart::{Chart, Datum, Kind, Scale, Series};
 use super::jobs::evaluate::{Evaluated, Tested};
 use super::jobs::findings::Findings;
 use super::jobs::fit::Run;
+use super::jobs::race::{Lane, Raced, Round};
+use super::jobs::robust::Robust;
 use super::jobs::select::{Entry, Selected};
-use super::verdicts::{TESTS, contender_name, phase_name};
+use super::verdicts::{TESTS, contender_name, phase_name, sampler_name};
 use super::wording::{method_in_text, method_name, method_style};
 use crate::engine::evaluate::roc::CURVE_STEPS;
 use crate::engine::recovery::Agreement;
+use crate::engine::robust::experiment::Sampler;
 use crate::engine::simulate::Tally;
 use crate::engine::statistics::{Estimate, Histogram, chance_interval};
 use crate::engine::topics::ModelKind;
@@ -225,4 +228,46 @@ pub fn roc(evaluated: &Evaluated, test: usize) -> Chart {
     );
     let chart = counting(&title, "False-positive rate", "True-positive rate", series.collect());
     Chart { whole_x: false, scale: Scale::Diagonal, ..chart }
+}
+
+pub fn gap_by_width(robust: &Robust, is_relative: bool) -> Chart {
+    let gaps = robust.sweep.iter().map(|(width, set)| Datum {
+        x: *width,
+        y: set.gap_ratio.mean,
+        margin: set.gap_ratio.margin(),
+    });
+    let series = vec![
+        Series { name: "Gap ratio".into(), style: 0, points: gaps.collect() },
+        exact("Upper bound", 1, robust.sweep.iter().map(|(width, set)| (*width, set.upper_bound))),
+    ];
+    let x_label = if is_relative {
+        "Width, as a multiple of each probability"
+    } else {
+        "Width of every interval"
+    };
+    Chart { whole_x: false, ..counting("Gap ratio against width", x_label, "Ratio", series) }
+}
+
+pub fn race(raced: &Raced) -> Chart {
+    let datum = |round: &Round| Datum {
+        x: libm::log10(round.planned_samples),
+        y: round.gap_ratio.mean,
+        margin: round.gap_ratio.margin(),
+    };
+    let series = |lane: &Lane| Series {
+        name: sampler_name(lane.sampler).into(),
+        style: sampler_style(lane.sampler),
+        points: lane.rounds.iter().map(datum).collect(),
+    };
+    let chart = counting(
+        "Gap ratio against samples",
+        "Mean samples per arc",
+        "Gap ratio",
+        raced.lanes.iter().map(series).collect(),
+    );
+    Chart { scale: Scale::PowersOfTen, ..chart }
+}
+
+pub fn sampler_style(sampler: Sampler) -> usize {
+    [0, 1, 3, 4][sampler as usize]
 }

@@ -13,7 +13,7 @@ use crate::formats::network::{ArcValues, Network};
 use crate::formats::text::{counted, quoted};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelSummary {
     /// Where the probabilities came from, as a phrase.
     pub origin: String,
@@ -91,10 +91,24 @@ pub fn apply(
             ));
         }
     }
-    let diffusion = Diffusion::new(graph.clone(), model, probabilities)
-        .map_err(|error| explain(&error, network, &origin))?;
+    on_arcs(network, model, probabilities, ModelSummary { origin, range: None, item, notices })
+}
+
+/// Independent Cascade on probabilities that a job has worked out.
+pub fn cascade(network: &Network, probabilities: Vec<f64>) -> Outcome<(Dynamics, ModelSummary)> {
+    on_arcs(network, Model::Ic, probabilities, ModelSummary::default())
+}
+
+fn on_arcs(
+    network: &Network,
+    model: Model,
+    probabilities: Vec<f64>,
+    summary: ModelSummary,
+) -> Outcome<(Dynamics, ModelSummary)> {
+    let diffusion = Diffusion::new(network.graph.clone(), model, probabilities)
+        .map_err(|error| explain(&error, network, &summary.origin))?;
     let range = Some(range(diffusion.probabilities()));
-    Ok((Dynamics::Arcs(diffusion), ModelSummary { origin, range, item, notices }))
+    Ok((Dynamics::Arcs(diffusion), ModelSummary { range, ..summary }))
 }
 
 /// The probabilities of a model with no topics, and where they came from.

@@ -4,6 +4,8 @@ use super::jobs::cascade::Cascade;
 use super::jobs::evaluate::Evaluated;
 use super::jobs::learn::Learned;
 use super::jobs::open::Ready;
+use super::jobs::race::{Lane, RaceRequest, Raced};
+use super::jobs::robust::{Robust, Scored};
 use super::jobs::select::{Entry, Selected};
 use super::jobs::spread::Spread;
 use super::scenario::Scenario;
@@ -158,6 +160,60 @@ impl Subject<'_> {
             report["auc_std_errors"][name] = json!(rocs.map(|roc| roc.map(|roc| roc.std_error)));
             report["roc"][name] = json!(rocs.map(|roc| roc.map(|roc| &roc.curve)));
         }
+        self.with_setting(report)
+    }
+
+    /// The robust seeds' result, with the others' under their own names.
+    pub fn robust(self, robust: &Robust) -> Value {
+        let labels = &self.ready.overview.labels;
+        let scored = |set: &Scored| {
+            json!({
+                "seeds": labels.names(&set.seeds),
+                "gap_ratio": set.gap_ratio.mean,
+                "gap_ratio_std_error": set.gap_ratio.std_error,
+                "guarantee": set.guarantee,
+                "upper_bound": set.upper_bound,
+                "true_ratio": set.true_ratio,
+                "worst_spread": set.spreads[0].mean,
+                "spread": set.spreads[1].mean,
+                "best_spread": set.spreads[2].mean,
+                "std_errors": set.spreads.map(|spread| spread.std_error),
+            })
+        };
+        let mut report = scored(&robust.sets[0]);
+        for set in &robust.sets[1..] {
+            report[json!(set.origin).as_str().expect("it is a plain name")] = scored(set);
+        }
+        let suspects = robust.suspects.iter().map(|arc| {
+            json!({ "source": labels.get(arc.source), "target": labels.get(arc.target), "lower": arc.lower, "upper": arc.upper, "stake": arc.stake })
+        });
+        let sweep = robust.sweep.iter().map(|(width, set)| json!({ "width": width, "gap_ratio": set.gap_ratio.mean, "upper_bound": set.upper_bound }));
+        report["intervals"] =
+            json!({ "basis": robust.intervals.basis, "mean_width": robust.intervals.mean_width });
+        (report["measure_next"], report["sweep"]) = (suspects.collect(), sweep.collect());
+        report["seconds"] = json!(robust.seconds);
+        self.with_setting(report)
+    }
+
+    /// The first sampler's result, with the others under `compared`.
+    pub fn race(self, request: &RaceRequest, raced: &Raced) -> Value {
+        let lane = |lane: &Lane| {
+            json!({
+                "sampler": lane.sampler,
+                "seeds": self.ready.overview.labels.names(lane.gap.seeds()),
+                "gap_ratio": lane.gap.ratio().mean,
+                "guarantee": lane.gap.guarantee_for(lane.gap.worst),
+                "reached_target": lane.gap.ratio().mean >= request.race.target,
+                "samples_per_arc": lane.samples_per_arc,
+                "rounds": lane.rounds.len(),
+                "curve": lane.rounds.iter().map(|round| [round.planned_samples, round.gap_ratio.mean]).collect::<Vec<_>>(),
+            })
+        };
+        let mut report = lane(&raced.lanes[0]);
+        report["compared"] = raced.lanes[1..].iter().map(lane).collect();
+        report["theorem_6"] =
+            json!(self.ready.model.as_ref().map(|model| verdicts::sample_sizes(request, model)));
+        (report["truth"], report["seconds"]) = (json!("simulated"), json!(raced.seconds));
         self.with_setting(report)
     }
 

@@ -1,9 +1,15 @@
 //! A scenario checked against its network: labels become nodes, and the budget fits.
 
 use super::jobs::fit::LearnRequest;
+use super::jobs::intervals::OpenIntervals;
+use super::jobs::lu_greedy::Goal;
 use super::jobs::open::{Overview, Ready};
+use super::jobs::race::RaceRequest;
+use super::jobs::robust::RobustRequest;
 use super::problem::{Outcome, Problem};
-use super::scenario::{JobKind, Method, Sampling, Scenario};
+use super::scenario::{
+    DEFAULT_WIDTH, JobKind, Method, Probabilities, Robustness, Sampling, Scenario, Uncertainty,
+};
 use super::wording::{method_name, model_name};
 use crate::engine::graph::Node;
 use crate::engine::select::Budget;
@@ -108,6 +114,8 @@ pub struct Request {
     pub select: SelectRequest,
     /// For learning or testing, once there is a log.
     pub learn: Option<LearnRequest>,
+    pub robust: RobustRequest,
+    pub race: RaceRequest,
 }
 
 impl Request {
@@ -159,7 +167,12 @@ impl Request {
                 .unwrap_or(affordable.clamp(LEAST_GREEDY_RUNS, GREEDY_RUNS) as u32),
             rng_seed: sampling.rng_seed,
         };
+        let (goal, intervals) =
+            (Goal { choice: choice.clone(), runs }, intervals(scenario, ready)?);
+        let Robustness { rule, failure, sweep, .. } = scenario.robustness;
         Ok(Self {
+            race: RaceRequest { goal: goal.clone(), race: scenario.race.clone(), rule, failure },
+            robust: RobustRequest { goal, intervals, own: seeds.clone(), sweep },
             spread: SpreadRequest { size, seeds, sampling },
             select: SelectRequest {
                 choice,
@@ -196,6 +209,14 @@ fn check_against_model(scenario: &Scenario) -> Outcome<()> {
                 model_name(kind)
             )
         }
+        (JobKind::Robust | JobKind::Sample, _)
+            if !matches!(kind, ModelKind::Ic | ModelKind::Tic) =>
+        {
+            format!(
+                "Robustness: it is defined for a probability on each arc, which {} does not have. Use IC or TIC.",
+                model_name(kind)
+            )
+        }
         (JobKind::Spread, _) if scenario.sampling.exact && kind == ModelKind::Air => {
             "Exact spread: there is none for AIR. Simulate instead, with as many runs as you need."
                 .to_owned()
@@ -203,6 +224,33 @@ fn check_against_model(scenario: &Scenario) -> Outcome<()> {
         _ => return Ok(()),
     };
     Err(Problem::new(message))
+}
+
+fn intervals(scenario: &Scenario, ready: &Ready) -> Outcome<OpenIntervals> {
+    let (robustness, overview) = (&scenario.robustness, &ready.overview);
+    let from_file =
+        matches!(scenario.model.probabilities, Probabilities::Auto | Probabilities::File);
+    let source = match robustness.intervals {
+        Uncertainty::Auto
+            if ready.fitted().is_some_and(|fitted| fitted.model.evidence.is_some()) =>
+        {
+            Uncertainty::Learned
+        }
+        Uncertainty::Auto if from_file && overview.has_bounds => Uncertainty::Columns,
+        Uncertainty::Auto if from_file && overview.has_counts => Uncertainty::Counts,
+        Uncertainty::Auto => Uncertainty::Width(DEFAULT_WIDTH),
+        chosen => chosen,
+    };
+    let ends: Vec<String> = robustness
+        .measured
+        .iter()
+        .flat_map(|arc| [arc.source.clone(), arc.target.clone()])
+        .collect();
+    let ends = node_list::resolve_each(&ends, &overview.labels)
+        .map_err(|error| Problem::reading("Measured arcs", &error))?;
+    let counts = robustness.measured.iter().map(|arc| [arc.successes, arc.trials].map(f64::from));
+    let measured = ends.as_chunks().0.iter().copied().zip(counts).collect();
+    Ok(OpenIntervals { source, rule: robustness.rule, failure: robustness.failure, measured })
 }
 
 fn budget(scenario: &Scenario, overview: &Overview, notices: &mut Vec<String>) -> Outcome<Budget> {

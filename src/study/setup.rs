@@ -5,6 +5,7 @@ use super::scenario::{
 };
 use crate::engine::graph::Graph;
 use crate::engine::planted::Planting;
+use crate::engine::raw;
 use crate::engine::topics::{ModelKind, TopicModel};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -74,7 +75,12 @@ impl Fitted {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Contents {
     Fitted(Fitted),
+    /// For Independent Cascade, in place of the setup's model.
+    Probabilities(PerArc),
 }
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PerArc(#[serde(with = "raw")] pub Vec<f64>);
 
 /// Stands for its contents in a setup. The scheduler sends those to each worker once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -99,6 +105,7 @@ impl Contents {
     pub fn fitted(&self) -> Option<&Fitted> {
         match self {
             Self::Fitted(fitted) => Some(fitted),
+            Self::Probabilities(_) => None,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The messages between the scheduler and its workers.
 
 use super::jobs::{
-    cascade, compare, evaluate, findings, fit, greedy, heuristics, log, open, optimum, parameters,
-    picture, reverse, spread,
+    cascade, compare, evaluate, findings, fit, greedy, heuristics, intervals, log, open, optimum,
+    parameters, picture, race, reverse, spread,
 };
 use super::problem::Outcome;
 use super::setup::{Contents, Setup};
@@ -103,4 +103,10 @@ tasks! {
     Survey: findings::Survey,
     OpenJudge: evaluate::OpenJudge,
     JudgeSome: evaluate::JudgeSome,
+    OpenIntervals: intervals::OpenIntervals,
+    Pick: intervals::Pick,
+    Suspects: intervals::Suspects,
+    TrueRatios: intervals::TrueRatios,
+    OpenExperiment: race::OpenExperiment,
+    Observe: race::Observe,
 }

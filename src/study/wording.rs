@@ -20,7 +20,7 @@ use crate::formats::network::Direction;
 use crate::formats::text::{counted, grouped, quoted};
 
 /// Below this a certificate says too little to be called one.
-const WEAK_RATIO: f64 = 0.5;
+pub const WEAK_RATIO: f64 = 0.5;
 
 pub fn source_name(source: &Source) -> String {
     match source {
@@ -185,6 +185,9 @@ pub fn rounded(value: f64, digits: i32) -> String {
 
 /// The mean and the margin of its 95% interval, to the precision that the margin supports.
 pub fn mean_and_margin(estimate: Estimate) -> (String, String) {
+    if estimate.std_error == 0.0 {
+        return (rounded(estimate.mean, 5), "0".to_owned());
+    }
     let places = places_for(estimate.margin(), 2);
     (decimal(estimate.mean, places), decimal(estimate.margin(), places))
 }

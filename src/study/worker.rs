@@ -263,7 +263,10 @@ impl Context<'_> {
         });
         cache.truncate(MODELS_KEPT - 1);
         let (name, fitted) = (source_name(&self.setup.network.source), self.fitted().ok());
-        let (dynamics, summary) = model::apply(&self.setup.model, network, &name, fitted)?;
+        let (dynamics, summary) = match self.contents.as_deref() {
+            Some(Contents::Probabilities(given)) => model::cascade(network, given.0.clone())?,
+            _ => model::apply(&self.setup.model, network, &name, fitted)?,
+        };
         let prepared = Arc::new(Prepared { dynamics, summary });
         cache.insert(0, (self.setup.clone(), prepared.clone()));
         Ok(prepared)

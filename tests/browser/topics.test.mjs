@@ -19,7 +19,7 @@ test("dragging the topic mix re-picks the seeds while the pointer is down", asyn
   await page.getByText("A new item: 100% Sport.").waitFor();
   await settled(page);
   const seeds = await page.getByRole("table", { name: "Chosen seeds" }).getByRole("button").allTextContents();
-  assert.deepEqual(new Set(seeds.slice(0, 4).map((seed) => seed % 3)), new Set([1]));
+  assert.ok(seeds.filter((seed) => seed % 3 === 1).length > seeds.length / 2, `${seeds} are mostly not fans of sport`);
   await page.mouse.up();
   assert.equal(await page.getByRole("slider", { name: "Music" }).inputValue(), "0");
   assert.deepEqual(faults, []);

@@ -52,6 +52,11 @@ fn reports_have_the_fields_that_scripts_rely_on() {
             &["seeds", "spread", "std_error", "curve", "guarantee", "seconds"],
         ),
         ("cascade diamond.txt --seeds a", &["size", "steps"]),
+        ("robust diamond.txt -k 1 --width 0.2", &["seeds", "gap_ratio", "upper_bound", "seconds"]),
+        (
+            "sample diamond.txt -k 1 --sampler ics --target 0.9",
+            &["seeds", "gap_ratio", "samples_per_arc", "rounds"],
+        ),
     ] {
         let report = report(folder.path(), arguments);
         assert!(fields.iter().all(|&field| !report[field].is_null()), "{report}");

@@ -14,6 +14,7 @@ mod oracles;
 mod picture;
 mod real_data;
 mod rig;
+mod robustness;
 mod scenarios;
 mod scheduling;
 mod selection;

@@ -1,6 +1,7 @@
 //! Public networks, from the folder that `KINDLING_DATA` names. Without it these are ignored.
 
 use crate::command_line::{refusal, report};
+use crate::oracles::assert_close;
 use crate::rig::{assert_mentions, number};
 use serde_json::json;
 use std::path::PathBuf;
@@ -115,4 +116,17 @@ fn unnamed_columns_are_topics_under_a_model_that_has_them() {
         &refusal(&data(), "select formats/many-probabilities.txt -k 3"),
         &["27 columns"],
     );
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn gap_ratios_on_nethept_match_the_references() {
+    let report = report(&data(), "robust graphs/nethept-robust.txt -k 50 --sweep");
+    let gaps: Vec<f64> = report["sweep"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|point| number(&point["gap_ratio"]))
+        .collect();
+    assert_close(&gaps, &[1.0, 0.79, 0.63, 0.34, 0.16, 0.08, 0.05], 0.03);
 }

@@ -5,7 +5,7 @@ use kindling::study::built_in::BuiltIn;
 use kindling::study::problem::{Fix, Problem};
 use kindling::study::request::NodeList;
 use kindling::study::scenario::{JobKind, Method, Probabilities, Scenario, Source};
-use kindling::study::workbench::{Action, Overlay};
+use kindling::study::workbench::{Action, Focus, Overlay};
 use serde_json::json;
 
 const CHAIN: &str = "a b 0.5\nb c 0.5\n";
@@ -171,7 +171,7 @@ fn a_damaged_link_falls_back_on_the_first_screen() {
 fn chosen_seeds_carry_over_to_simulate_with_the_same_spread() {
     let mut rig = Rig::showing(Scenario::first_screen(), 2);
     let degree = rig.report()["compared"][1].clone();
-    rig.act(Action::Focus(Method::Degree));
+    rig.act(Action::Focus(Focus { method: Some(Method::Degree), ..Focus::default() }));
     rig.act(Action::Show(Overlay::Chances));
     assert_eq!(rig.bench.results.spread.current().unwrap().estimate().mean, degree["spread"]);
     rig.act(Action::View(JobKind::Spread));

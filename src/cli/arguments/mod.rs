@@ -3,6 +3,7 @@
 mod generate;
 mod input;
 mod learning;
+mod robustness;
 
 pub use generate::Planted;
 pub use input::named;
@@ -100,6 +101,20 @@ pub enum Command {
         /// item: the last 20% of each item is held out. global: the last 20% of the log
         #[arg(long, default_value = "item", value_parser = by_name::<Split>)]
         split: Split,
+        #[command(flatten)]
+        extras: Extras,
+    },
+    /// Choose seeds that hold up when each probability is known only within an interval
+    Robust {
+        #[command(flatten)]
+        flags: robustness::Robust,
+        #[command(flatten)]
+        extras: Extras,
+    },
+    /// Narrow the intervals by sampling arcs against a simulated truth
+    Sample {
+        #[command(flatten)]
+        flags: robustness::Sample,
         #[command(flatten)]
         extras: Extras,
     },

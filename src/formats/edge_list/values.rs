@@ -1,6 +1,7 @@
 //! The columns that hold numbers for each arc.
 
 use crate::formats::ReadError;
+use crate::formats::measurements::too_many_successes;
 use crate::formats::rows::Row;
 use crate::formats::text::{number, quoted};
 
@@ -43,10 +44,7 @@ impl Group {
                 format!("the lower end, {low}, is above the upper, {high}"),
                 "Swap or correct them.",
             )),
-            [won, tried] => Err(ReadError::new(
-                format!("there are {won} successes in only {tried} trials"),
-                "Count the successes among the trials.",
-            )),
+            [successes, trials] => Err(too_many_successes(successes, trials)),
         }
     }
 }

@@ -360,7 +360,8 @@ impl Work for CollectAir {
     fn run(self, context: &mut Context) -> Outcome<Fitted> {
         let air = Arc::new(context.with_session(|climber: &mut Climber| climber.air())?);
         let (mixes, blind) = (air.mixes(), Arc::unwrap_or_clone(self.blind));
-        let model = TopicModel { air: Some(air), by_topic: Default::default(), ..blind };
+        let model =
+            TopicModel { air: Some(air), evidence: None, by_topic: Default::default(), ..blind };
         let model = model.with_items(&*context.log(&self.splits)?, mixes);
         Ok(Fitted::new(ModelKind::Air, self.origin, model, &context.loaded()?.network.graph))
     }

@@ -28,6 +28,8 @@ pub struct Overview {
     pub first_row: Option<[String; 2]>,
     pub has_probabilities: bool,
     pub has_topics: bool,
+    pub has_bounds: bool,
+    pub has_counts: bool,
     /// A node with the most out-arcs, and how many it has.
     pub hub: (Node, usize),
     pub fingerprint: Option<String>,
@@ -143,6 +145,8 @@ impl Work for Describe {
             first_row: network.first_row.clone(),
             has_probabilities: matches!(network.values, ArcValues::Probabilities { .. }),
             has_topics: network.topics.is_some(),
+            has_bounds: network.bounds.is_some(),
+            has_counts: network.counts.is_some(),
             hub: degrees.max_by_key(|&(_, degree)| degree).unwrap_or_default(),
             fingerprint: loaded.fingerprint.clone(),
             notes: network.notes.clone(),

@@ -8,7 +8,7 @@ use crate::engine::simulate::{Batch, Tally};
 use crate::engine::statistics::Estimate;
 use crate::study::crew::{Crew, Metered, Pace, SLICE_WORK};
 use crate::study::problem::{Outcome, Problem};
-use crate::study::request::SpreadRequest;
+use crate::study::request::{Size, SpreadRequest};
 use crate::study::scheduler::Partials;
 use crate::study::task::Work;
 use crate::study::worker::Context;
@@ -87,15 +87,13 @@ pub async fn spread(
     let runs = if sampling.exact { 0 } else { u64::from(sampling.runs) };
     let stream = Stream::new(sampling.rng_seed, Purpose::Score);
     crew.report("Simulating", 0.0);
-    let task = |worlds| Simulate { seeds: seeds.clone(), stream, worlds };
     let absorb = |batch: Batch, done| {
         result.tally.add(&batch);
         result.seconds = crew.now() - started;
         crew.report("Simulating", done as f64 / runs as f64);
         partials.offer(|| result.clone());
     };
-    // These tasks stop when they have done enough, so the first need not fear the worst.
-    crew.share_out(0..runs, &mut Pace::new(size.worst_cascade() / 32), task, absorb).await?;
+    Simulate::share_out(crew, size, &seeds, stream, runs, absorb).await?;
     result.seconds = crew.now() - started;
     result.exact = crew.anywhere(Solve::new(seeds.clone(), sampling.exact)).await?;
     if sampling.exact && result.exact.is_none() {
@@ -115,6 +113,27 @@ pub struct Simulate {
     seeds: Vec<Node>,
     stream: Stream,
     worlds: Range<u64>,
+}
+
+impl Simulate {
+    pub async fn share_out(
+        crew: &Crew,
+        size: Size,
+        seeds: &[Node],
+        stream: Stream,
+        runs: u64,
+        absorb: impl FnMut(Batch, u64),
+    ) -> Outcome<u64> {
+        // These tasks stop when they have done enough, so the first need not fear the worst.
+        let pace = &mut Pace::new(size.worst_cascade() / 32);
+        crew.share_out(
+            0..runs,
+            pace,
+            |worlds| Self { seeds: seeds.to_vec(), stream, worlds },
+            absorb,
+        )
+        .await
+    }
 }
 
 impl Work for Simulate {

@@ -6,11 +6,13 @@
 mod files;
 mod learning;
 mod model;
+mod robustness;
 mod selection;
 
 pub use files::{FileSource, Role};
 pub use learning::{Learning, LogSource, Weights};
 pub use model::{AirSpec, Item, ModelSpec, Probabilities};
+pub use robustness::{DEFAULT_WIDTH, Race, Robustness, Uncertainty};
 pub use selection::{Method, Selection};
 
 use super::built_in::BuiltIn;
@@ -58,6 +60,10 @@ pub struct Scenario {
     /// For the predictive tests.
     #[serde(default)]
     pub split: Split,
+    #[serde(default)]
+    pub robustness: Robustness,
+    #[serde(default)]
+    pub race: Race,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +74,8 @@ pub enum JobKind {
     Select,
     Learn,
     Evaluate,
+    Robust,
+    Sample,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,6 +133,8 @@ impl Scenario {
             tags: None,
             learning: Learning::default(),
             split: Split::default(),
+            robustness: Robustness::default(),
+            race: Race::default(),
         }
     }
 
@@ -186,6 +196,8 @@ impl Scenario {
         self.model.check()?;
         self.learning.check()?;
         self.selection.check()?;
+        self.robustness.check()?;
+        self.race.check()?;
         check_runs("Runs", self.sampling.runs)?;
         let lacks = match self.model.probabilities {
             _ if !self.job.runs_model() => None,

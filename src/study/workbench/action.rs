@@ -1,10 +1,10 @@
 //! All that a user can do, and the one function that applies it.
 
 use super::draft::{Draft, HeldFile, drop_empty_ranking};
-use super::{Download, Overlay, Workbench};
+use super::{Download, Focus, Overlay, Workbench};
 use crate::engine::graph::Node;
 use crate::engine::topics::ModelKind;
-use crate::formats::node_list;
+use crate::formats::{measurements, node_list};
 use crate::study::jobs::parameters::WriteModel;
 use crate::study::problem::{Fix, Problem};
 use crate::study::request::NodeList;
@@ -25,8 +25,9 @@ pub enum Action {
     View(JobKind),
     /// Changes the model. One with topics gets planted ones if nothing else can supply them.
     Model(ModelKind),
-    /// Shows one method's seeds on the picture.
-    Focus(Method),
+    Focus(Focus),
+    /// Replaces the measured arcs with what the user typed or pasted.
+    SetMeasured(String),
     /// Simulates the seeds in focus.
     AdoptSeeds,
     Show(Overlay),
@@ -74,11 +75,15 @@ impl Workbench {
             }
             Action::View(job) => self.edit(|scenario| scenario.job = job),
             Action::Model(kind) => self.set_model(kind),
-            Action::Focus(method) => self.focus = Some(method),
+            Action::Focus(focus) => self.focus = focus,
+            Action::SetMeasured(text) => match measurements::read(&text) {
+                Ok(measured) => self.edit(|scenario| scenario.robustness.measured = measured),
+                Err(error) => self.apply(Action::Refuse(Problem::reading("Measured arcs", &error))),
+            },
             Action::AdoptSeeds => {
                 let seeds = self
                     .opened()
-                    .map(|opened| opened.ready.overview.labels.names(self.chosen_seeds()));
+                    .map(|opened| opened.ready.overview.labels.names(self.seeds_on_screen()));
                 self.edit(|scenario| {
                     (scenario.job, scenario.seeds) = (JobKind::Spread, seeds.unwrap_or_default())
                 });

@@ -7,6 +7,7 @@ use crate::study::jobs::open::Ready;
 use crate::study::request::NodeList;
 use crate::study::scenario::{
     FileSource, Item, JobKind, LogSource, Method, Probabilities, Role, Scenario, Source,
+    Uncertainty,
 };
 use crate::study::setup::Sources;
 use std::collections::BTreeMap;
@@ -46,6 +47,8 @@ impl Draft {
                 scenario.log = LogSource::None;
             }
             (scenario.tags, scenario.model_file) = (None, None);
+            (scenario.robustness.intervals, scenario.robustness.measured) =
+                (Uncertainty::Auto, Vec::new());
             // A new file's own probabilities must not be overridden by a rule chosen for another.
             let carries_over = match scenario.model.probabilities {
                 Probabilities::Auto | Probabilities::File | Probabilities::ModelFile => false,

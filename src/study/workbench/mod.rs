@@ -17,7 +17,7 @@ pub use slot::{Slot, Status};
 
 use super::crew::Progress;
 use super::jobs::open::{self, Known, Ready};
-use super::jobs::select::Entry;
+use super::jobs::robust::Origin;
 use super::problem::Problem;
 use super::report::Subject;
 use super::request::Request;
@@ -25,6 +25,7 @@ use super::scenario::{FileSource, JobKind, Method, Role, Scenario, Source};
 use super::scheduler::{Job, Scheduler};
 use super::setup::{FitKey, Fitted, Parcel, Sources};
 use crate::engine::graph::Node;
+use crate::engine::robust::experiment::Sampler;
 use draft::Draft;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -41,6 +42,14 @@ const MAX_PAGE_ARCS: f64 = 40e6;
 pub enum Overlay {
     Cascade,
     Chances,
+}
+
+/// Whose seeds the picture shows, in each view that compares several.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Focus {
+    pub method: Option<Method>,
+    pub set: Origin,
+    pub sampler: Option<Sampler>,
 }
 
 /// A scenario that has proved valid.
@@ -69,7 +78,7 @@ pub struct Workbench {
     pub scheduler: Scheduler,
     pub results: Results,
     pub overlay: Overlay,
-    pub focus: Option<Method>,
+    pub focus: Focus,
     /// The last node that the user asked to see. Each request is a new allocation.
     pub revealed: Option<Rc<Node>>,
     opened: Option<Opened>,
@@ -91,7 +100,7 @@ impl Workbench {
             scheduler,
             results: Results::default(),
             overlay: Overlay::Cascade,
-            focus: None,
+            focus: Focus::default(),
             revealed: None,
             opened: None,
             pending: None,
@@ -175,10 +184,6 @@ impl Workbench {
         self.opened().map_or(&[], |opened| self.results.seeds_on_screen(opened, self.focus))
     }
 
-    fn chosen_seeds(&self) -> &[Node] {
-        self.results.focused(self.focus).map_or(&[], Entry::seeds)
-    }
-
     /// The finished result of the present view, as the command line would print it.
     pub fn report(&self) -> Option<serde_json::Value> {
         let opened = self.opened()?;
@@ -186,6 +191,8 @@ impl Workbench {
         match opened.scenario.job {
             JobKind::Spread => Some(subject.spread(results.spread.finished()?, true)),
             JobKind::Select => Some(subject.select(results.select.finished()?)),
+            JobKind::Robust => Some(subject.robust(results.robust.finished()?)),
+            JobKind::Sample => Some(subject.race(&opened.request.race, results.race.finished()?)),
             JobKind::Learn => subject.learn(results.learn.finished()?),
             JobKind::Evaluate => Some(subject.evaluate(results.evaluate.finished()?)),
         }
@@ -336,7 +343,8 @@ impl Opened {
 
     /// All that the user should be told beside the results.
     pub fn all_notices(&self) -> impl Iterator<Item = &String> {
-        let selecting = self.scenario.job == JobKind::Select;
+        let selecting =
+            matches!(self.scenario.job, JobKind::Select | JobKind::Robust | JobKind::Sample);
         let select = self.request.select.notices.iter().filter(move |_| selecting);
         let log = self.ready.log.iter().flat_map(|log| &log.notes);
         let model = self.ready.model.iter().flat_map(|model| &model.notices);

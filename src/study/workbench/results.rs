@@ -1,19 +1,22 @@
 //! The results on screen, and which jobs should be running for them.
 
 use super::slot::{Controls, Slot, Status};
-use super::{Opened, Overlay};
+use super::{Focus, Opened, Overlay};
 use crate::engine::graph::Node;
-use crate::study::crew::Progress;
+use crate::study::crew::{Crew, Progress};
 use crate::study::jobs::cascade::{Cascade, Play};
 use crate::study::jobs::evaluate::{Evaluated, evaluate};
 use crate::study::jobs::fit::LearnRequest;
 use crate::study::jobs::learn::{Learned, learn};
 use crate::study::jobs::picture::{Picture, picture};
+use crate::study::jobs::race::{RaceRequest, Raced, race};
+use crate::study::jobs::robust::{Robust, RobustRequest, robust};
 use crate::study::jobs::select::{Choice, Entry, Selected, select};
 use crate::study::jobs::spread::{Spread, spread};
+use crate::study::problem::Outcome;
 use crate::study::request::{SelectRequest, SpreadRequest};
 use crate::study::scenario::{JobKind, Method};
-use crate::study::scheduler::Scheduler;
+use crate::study::scheduler::{Partials, Scheduler};
 use crate::study::setup::Setup;
 use std::sync::Arc;
 
@@ -26,11 +29,15 @@ pub struct Results {
     pub cascade: Slot<(Arc<Setup>, Play), Cascade>,
     pub learn: Slot<(Arc<Setup>, LearnRequest), Learned>,
     pub evaluate: Slot<(Arc<Setup>, LearnRequest), Evaluated>,
+    pub robust: Slot<(Arc<Setup>, RobustRequest), Robust>,
+    pub race: Slot<(Arc<Setup>, RaceRequest), Raced>,
 }
 
 impl Results {
-    fn slots(&mut self) -> [&mut dyn Controls; 6] {
+    fn slots(&mut self) -> [&mut dyn Controls; 8] {
         [
+            &mut self.robust,
+            &mut self.race,
             &mut self.learn,
             &mut self.evaluate,
             &mut self.select,
@@ -49,59 +56,63 @@ impl Results {
         &mut self,
         scheduler: &mut Scheduler,
         opened: &Opened,
-        focus: Option<Method>,
+        focus: Focus,
         overlay: Overlay,
     ) -> bool {
         let (setup, request, job) = (&opened.ready.setup, &opened.request, opened.scenario.job);
         let mut started = self.picture.want(Some(()), |()| scheduler.start(setup.clone(), picture));
 
-        let learning = |view| Some((setup.clone(), request.learn.clone().filter(|_| job == view)?));
-        started |= self.learn.want(learning(JobKind::Learn), |(setup, request)| {
-            let request = request.clone();
-            scheduler
-                .start(setup.clone(), async |crew, partials| learn(crew, request, partials).await)
-        });
-        started |= self.evaluate.want(learning(JobKind::Evaluate), |(setup, request)| {
-            let request = request.clone();
-            scheduler.start(setup.clone(), async |crew, partials| {
-                evaluate(crew, request, partials).await
-            })
-        });
-
+        let learning = |view| request.learn.as_ref().filter(|_| job == view);
+        started |= follow(&mut self.learn, scheduler, setup, learning(JobKind::Learn), learn);
+        started |=
+            follow(&mut self.evaluate, scheduler, setup, learning(JobKind::Evaluate), evaluate);
+        started |= follow(
+            &mut self.robust,
+            scheduler,
+            setup,
+            (job == JobKind::Robust).then_some(&request.robust),
+            robust,
+        );
+        started |= follow(
+            &mut self.race,
+            scheduler,
+            setup,
+            (job == JobKind::Sample).then_some(&request.race),
+            race,
+        );
         let known = self.known_choices(setup, &request.select);
-        let key = (job == JobKind::Select).then(|| (setup.clone(), request.select.clone()));
-        started |= self.select.want(key, |(setup, request)| {
-            let request = request.clone();
-            scheduler.start(setup.clone(), async |crew, partials| {
-                select(crew, request, known, partials).await
-            })
-        });
+        let select = async |crew: &Crew, request, partials: &mut Partials<_>| {
+            select(crew, request, known, partials).await
+        };
+        started |= follow(
+            &mut self.select,
+            scheduler,
+            setup,
+            (job == JobKind::Select).then_some(&request.select),
+            select,
+        );
 
-        let seeds = self.seeds_on_screen(opened, focus).to_vec();
-        let key = (!seeds.is_empty() && (job == JobKind::Spread || overlay == Overlay::Chances))
-            .then(|| {
-                (setup.clone(), SpreadRequest { seeds: seeds.clone(), ..request.spread.clone() })
-            });
-        started |= self.spread.want(key, |(setup, request)| {
-            let request = request.clone();
-            scheduler
-                .start(setup.clone(), async |crew, partials| spread(crew, request, partials).await)
-        });
-
-        let sampling = opened.scenario.sampling;
+        let (seeds, sampling) =
+            (self.seeds_on_screen(opened, focus).to_vec(), opened.scenario.sampling);
+        let has_seeds = !seeds.is_empty() && job != JobKind::Sample;
+        let own = SpreadRequest { seeds: seeds.clone(), ..request.spread.clone() };
+        let wanted = has_seeds && (job == JobKind::Spread || overlay == Overlay::Chances);
+        started |= follow(&mut self.spread, scheduler, setup, wanted.then_some(&own), spread);
         let play = Play {
             seeds,
             rng_seed: sampling.rng_seed,
             cascade: sampling.cascade,
             for_picture: true,
         };
-        let key =
-            (!play.seeds.is_empty() && overlay == Overlay::Cascade).then(|| (setup.clone(), play));
+        let wanted = has_seeds && overlay == Overlay::Cascade;
         started
-            | self.cascade.want(key, |(setup, play)| {
-                let play = play.clone();
-                scheduler.start(setup.clone(), async |crew, _| crew.anywhere(play).await)
-            })
+            | follow(
+                &mut self.cascade,
+                scheduler,
+                setup,
+                wanted.then_some(&play),
+                async |crew, play, _| crew.anywhere(play).await,
+            )
     }
 
     /// The earlier choices that the present settings would make again.
@@ -139,12 +150,21 @@ impl Results {
             JobKind::Select => self.select.status(),
             JobKind::Learn => self.learn.status(),
             JobKind::Evaluate => self.evaluate.status(),
+            JobKind::Robust => self.robust.status(),
+            JobKind::Sample => self.race.status(),
         }
     }
 
     pub fn statuses(&self) -> Vec<Status> {
-        let views = [JobKind::Learn, JobKind::Evaluate, JobKind::Select, JobKind::Spread]
-            .map(|job| self.status_of(job));
+        let views = [
+            JobKind::Robust,
+            JobKind::Sample,
+            JobKind::Learn,
+            JobKind::Evaluate,
+            JobKind::Select,
+            JobKind::Spread,
+        ]
+        .map(|job| self.status_of(job));
         views.into_iter().chain([self.picture.status(), self.cascade.status()]).collect()
     }
 
@@ -156,19 +176,37 @@ impl Results {
     }
 
     /// The current result of the method in focus, or else of the first method.
-    pub fn focused(&self, focus: Option<Method>) -> Option<&Entry> {
-        self.select.current()?.entry_or_first(focus)
+    pub fn focused(&self, focus: Focus) -> Option<&Entry> {
+        self.select.current()?.entry_or_first(focus.method)
     }
 
-    pub(super) fn seeds_on_screen<'a>(
-        &'a self,
-        opened: &'a Opened,
-        focus: Option<Method>,
-    ) -> &'a [Node] {
+    pub(super) fn seeds_on_screen<'a>(&'a self, opened: &'a Opened, focus: Focus) -> &'a [Node] {
         match opened.scenario.job {
             JobKind::Spread => &opened.request.spread.seeds,
             JobKind::Select => self.focused(focus).map_or(&[], Entry::seeds),
+            JobKind::Robust => self.robust.current().map_or(&[], |robust| {
+                robust.set(focus.set).map_or(robust.gap.seeds(), |set| &set.seeds)
+            }),
+            JobKind::Sample => self
+                .race
+                .current()
+                .and_then(|raced| raced.lane(focus.sampler))
+                .map_or(&[], |lane| lane.gap.seeds()),
             JobKind::Learn | JobKind::Evaluate => &[],
         }
     }
+}
+
+/// Keeps a slot's job in step with its request. Returns whether it started one.
+fn follow<Request: Clone + PartialEq + 'static, T: 'static>(
+    slot: &mut Slot<(Arc<Setup>, Request), T>,
+    scheduler: &mut Scheduler,
+    setup: &Arc<Setup>,
+    request: Option<&Request>,
+    job: impl AsyncFnOnce(&Crew, Request, &mut Partials<T>) -> Outcome<T> + 'static,
+) -> bool {
+    slot.want(request.map(|request| (setup.clone(), request.clone())), |(setup, request)| {
+        let request = request.clone();
+        scheduler.start(setup.clone(), async |crew, partials| job(crew, request, partials).await)
+    })
 }

@@ -3,9 +3,9 @@
 //! It is drawn off screen, for a few milliseconds a frame. Until it is ready, the last one is
 //! stretched into place, so that panning and zooming never wait for it.
 
-use super::pen::{CHANCE_LEVELS, Palette, Pen, towards};
+use super::pen::{ATTENTION_LEVELS, CHANCE_LEVELS, Palette, Pen, towards};
 use super::scene::{Layer, View};
-use crate::study::jobs::picture::{Dot, DotId};
+use crate::study::jobs::picture::{Dot, DotId, Line};
 use crate::study::jobs::spread::Spread;
 use crate::study::workbench::camera::Camera;
 use crate::web::{Shared, browser};
@@ -25,6 +25,7 @@ struct Look {
     dark: bool,
     chances: Option<Shared<Spread>>,
     leanings: Option<Arc<Vec<u32>>>,
+    attention: Option<Arc<Vec<f32>>>,
 }
 
 struct Sheet {
@@ -60,6 +61,7 @@ impl Backdrop {
             dark: view.scene.dark,
             chances,
             leanings: view.scene.leanings.clone(),
+            attention: view.scene.attention.clone(),
         });
         if self.finished.look != wanted {
             // One that is under way is finished first, or a long drag would never get a new one.
@@ -106,11 +108,17 @@ impl Backdrop {
         let shades = look.chances.iter().flat_map(|spread| {
             batches(shape.dots.len()).map(move |dots| Batch::Chances(dots, spread))
         });
-        for batch in lines.chain(dots).chain(shades).skip(self.batches_done) {
+        let sampled = look.attention.iter().flat_map(|attention| {
+            let level = move |level| {
+                batches(shape.lines.len()).map(move |lines| Batch::Sampled(lines, attention, level))
+            };
+            (0..ATTENTION_LEVELS.len()).flat_map(level)
+        });
+        for batch in lines.chain(sampled).chain(dots).chain(shades).skip(self.batches_done) {
             if browser::seconds() > deadline {
                 return;
             }
-            batch.draw(pen, &view, look.chances.is_some());
+            batch.draw(pen, &view, look.chances.is_some() || look.attention.is_some());
             // Reading a pixel makes the browser draw now, where the clock can see it.
             pen.context.get_image_data(0.0, 0.0, 1.0, 1.0).unwrap_throw();
             self.batches_done += 1;
@@ -124,6 +132,8 @@ enum Batch<'a> {
     Lines(Range<usize>),
     Dots(Range<usize>),
     Chances(Range<usize>, &'a Spread),
+    /// The lines at one level of attention.
+    Sampled(Range<usize>, &'a [f32], usize),
 }
 
 impl Batch<'_> {
@@ -157,6 +167,28 @@ impl Batch<'_> {
                         3.0 + 0.7 * view.unit,
                     );
                 }
+            }
+            Self::Sampled(range, attention, level) => {
+                let (place, of) =
+                    (view.places(), |dot: DotId| attention[shape.dots[dot as usize].node as usize]);
+                let level_of = |line: &Line| {
+                    let most = if line.one_way == 1 {
+                        of(line.from)
+                    } else {
+                        of(line.from).max(of(line.to))
+                    };
+                    ATTENTION_LEVELS.iter().rposition(|&(least, _)| most >= least)
+                };
+                let lines = shape.lines[range].iter().filter(|line| level_of(line) == Some(level));
+                let ends = lines
+                    .map(|line| (place(line.from), place(line.to)))
+                    .filter(|&(from, to)| view.may_show(from, to));
+                let (alpha, width) = if shape.lines.len() > 2_000 {
+                    (0.4, (1.0 / pen.ratio) as f32)
+                } else {
+                    (0.8, 1.2)
+                };
+                pen.lines(ends, palette.chances[ATTENTION_LEVELS[level].1], alpha, width);
             }
             Self::Dots(range) => {
                 let group = |dot: &Dot| {

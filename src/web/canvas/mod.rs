@@ -6,7 +6,7 @@ mod overlay;
 mod pen;
 mod scene;
 
-pub use pen::{CHANCE_LEVELS, Palette};
+pub use pen::{ATTENTION_LEVELS, CHANCE_LEVELS, Palette};
 pub use scene::{Layer, Scene};
 
 use super::browser::{self, SizeWatch};

@@ -46,6 +46,13 @@ pub fn paint(pen: &Pen, view: &View, timeline: &Timeline, marked: Option<DotId>)
         palette.paper,
     );
     pen.discs(view.discs(seeds.iter().copied().skip(MOST_ARCS)), palette.seed, 1.0);
+    for (nodes, side) in view.scene.ends.iter().zip([1.0, -1.0]) {
+        pen.pointers(
+            view.discs(view.dots_of(nodes).into_iter().take(MOST_ARCS)).map(enlarged),
+            palette.ink,
+            side,
+        );
+    }
     paint_labels(pen, view, &seeds);
 }
 

@@ -8,6 +8,9 @@ use web_sys::{CanvasRenderingContext2d, ContextAttributes2d, HtmlCanvasElement};
 /// The least chance of each shade of [`Palette::chances`].
 pub const CHANCE_LEVELS: [f64; 6] = [0.01, 0.05, 0.1, 0.25, 0.5, 0.75];
 
+/// The least multiple of the mean samples that gets a shade, and that shade of [`Palette::chances`].
+pub const ATTENTION_LEVELS: [(f32, usize); 3] = [(0.5, 1), (3.0, 3), (30.0, 5)];
+
 pub struct Palette {
     pub paper: &'static str,
     pub ink: &'static str,
@@ -149,6 +152,15 @@ impl Pen {
         for ([x, y], reach) in discs {
             self.polygon(&[[x, y - reach], [x + reach, y], [x, y + reach], [x - reach, y]]);
             self.context.stroke();
+        }
+    }
+
+    /// Clear of each disc: below it and pointing down for a `side` of 1, and above for -1.
+    pub fn pointers(&self, discs: impl Iterator<Item = (Point, f32)>, colour: &str, side: f32) {
+        self.style(colour, 1.0, 1.0);
+        for ([x, y], reach) in discs {
+            let base = y + side * (reach + 1.5);
+            self.polygon(&[[x - 4.0, base], [x + 4.0, base], [x, base + side * 6.0]]);
         }
     }
 

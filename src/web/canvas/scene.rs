@@ -17,6 +17,10 @@ pub struct Scene {
     pub overview: Shared<Overview>,
     pub seeds: Vec<Node>,
     pub excluded: Vec<Node>,
+    /// The best seeds under the lowest probabilities, and under the highest.
+    pub ends: [Vec<Node>; 2],
+    /// How much each node's out-arcs were sampled, over the mean.
+    pub attention: Option<Arc<Vec<f32>>>,
     pub layer: Layer,
     /// Each node's favourite topic, which then colours it in place of its group.
     pub leanings: Option<Arc<Vec<u32>>>,

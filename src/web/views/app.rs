@@ -2,8 +2,10 @@
 
 use super::icons::Icon;
 use super::{
-    Ui, header, item_setup, learn_setup, model_setup, network_setup, results, seeds_setup, stage,
+    Ui, header, item_setup, learn_setup, model_setup, network_setup, results, robust_setup,
+    seeds_setup, stage,
 };
+use crate::study::scenario::JobKind;
 use crate::study::workbench::Action;
 use crate::web::browser::{self, media, window};
 use crate::web::shell::Shell;
@@ -60,11 +62,12 @@ pub fn App() -> Html {
             <main aria-busy={bench.progress().is_some().to_string()}>
                 { stage::view(ui) }
                 <aside class="setup panel" aria-label="Set-up">
+                    if matches!(ui.scenario.job, JobKind::Robust | JobKind::Sample) { { robust_setup::view(ui) } }
                     { network_setup::view(ui) }
                     if ui.scenario.job.runs_model() {
                         { model_setup::view(ui) }
                         { item_setup::view(ui) }
-                        { seeds_setup::view(ui) }
+                        if matches!(ui.scenario.job, JobKind::Spread | JobKind::Select) { { seeds_setup::view(ui) } }
                     } else {
                         { learn_setup::view(ui) }
                     }

@@ -4,7 +4,7 @@ use super::Ui;
 use crate::formats::typed::Typed;
 use crate::study::problem::Problem;
 use crate::study::scenario::Scenario;
-use crate::study::workbench::Action;
+use crate::study::workbench::{Action, Focus};
 use crate::web::browser;
 use gloo_timers::callback::Timeout;
 use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
@@ -85,6 +85,15 @@ fn Dropdown(props: &DropdownProps) -> Html {
 }
 
 impl Ui<'_> {
+    /// The name in a table's row, which puts that row's seeds on the picture.
+    pub(super) fn focus_button(&self, name: Html, pressed: bool, focus: Focus) -> Html {
+        html! {
+            <button class="plain name" aria-pressed={pressed.to_string()} title="Show these seeds" onclick={self.on(move |_| Action::Focus(focus))}>
+                { name }
+            </button>
+        }
+    }
+
     /// A number of the scenario. What is typed counts on Enter, or on leaving the field.
     pub(super) fn number<T: Typed>(
         &self,

@@ -14,7 +14,9 @@ pub fn view(ui: &Ui, set_dark: UseStateSetter<bool>) -> Html {
         (JobKind::Select, "Maximize"),
         (JobKind::Learn, "Learn"),
         (JobKind::Evaluate, "Test"),
+        (JobKind::Robust, "Robustness"),
     ];
+    let view = if ui.scenario.job == JobKind::Sample { JobKind::Robust } else { ui.scenario.job };
     let dark = ui.dark;
     let hint = match ui.scenario.needed_files().next() {
         Some(_) => {
@@ -26,7 +28,7 @@ pub fn view(ui: &Ui, set_dark: UseStateSetter<bool>) -> Html {
         <header>
             <h1><a href="./">{ Html::from_html_unchecked(include_str!("../../../static/icon.svg").into()) }{ "Kindling" }</a></h1>
             <p class="tagline">{ "Watch an idea spread through a network, and find whom to tell first." }</p>
-            <nav>{ switch("View", &views, ui.scenario.job, ui.on(Action::View)) }</nav>
+            <nav>{ switch("View", &views, view, ui.on(Action::View)) }</nav>
             <div class="row">
                 <CopyButton label="Copy link" {hint} text={|()| window().location().href().unwrap_or_default()}>
                     { Icon::Link.view() }

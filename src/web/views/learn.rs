@@ -79,7 +79,7 @@ fn found(ui: &Ui, opened: &Opened, kept: &Kept, findings: &Findings) -> Html {
                 <dl>
                     <dt>{ "Items" }</dt><dd>{ model.items.names(&found.items).join(", ") }</dd>
                     if !found.tags.is_empty() { <dt>{ "Tags" }</dt><dd>{ model.tags.names(&found.tags).join(", ") }</dd> }
-                    <dt>{ "Influencers" }</dt><dd>for &node in &found.influencers { { node_link(overview, node, &on_reveal) } }</dd>
+                    <dt>{ "Influencers" }</dt><dd class="names">for &node in &found.influencers { { node_link(overview, node, &on_reveal) } }</dd>
                     if let Some(planted) = planted.filter(|_| model.topics() > 1) { <dt>{ "Planted as" }</dt><dd>{ planted }</dd> }
                 </dl>
             </div>

@@ -5,11 +5,12 @@ use super::chart::{ChartView, legend, swatch};
 use super::controls::{CopyButton, fold};
 use super::node_table::node_link;
 use super::results::{dated, headline};
+use crate::engine::graph::Node;
 use crate::formats::text::counted;
 use crate::study::charts;
 use crate::study::jobs::select::{Entry, Selected};
 use crate::study::wording::{self, decimal, estimate, method_name, method_style};
-use crate::study::workbench::{Action, Opened};
+use crate::study::workbench::{Action, Focus, Opened};
 use yew::prelude::*;
 
 const MOST_SEED_ROWS: usize = 200;
@@ -19,7 +20,7 @@ pub fn view(ui: &Ui) -> Html {
     let (Some(opened), Some(((_, request), selected))) = (ui.bench.opened(), slot.latest()) else {
         return html! {};
     };
-    let Some(entry) = selected.entry_or_first(ui.bench.focus) else { return html! {} };
+    let Some(entry) = selected.entry_or_first(ui.bench.focus.method) else { return html! {} };
     let title = format!(
         "{} by {}",
         counted(entry.seeds().len(), "seed"),
@@ -63,10 +64,11 @@ fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
         html! {
             <tr>
                 <td>
-                    <button class="plain name" aria-pressed={(method == focused.choice.method).to_string()}
-                        title="Show these seeds" onclick={ui.on(move |_| Action::Focus(method))}>
-                        { swatch(method_style(method), ui.dark) }{ method_name(method) }
-                    </button>
+                    { ui.focus_button(
+                        html! { <>{ swatch(method_style(method), ui.dark) }{ method_name(method) }</> },
+                        method == focused.choice.method,
+                        Focus { method: Some(method), ..ui.bench.focus },
+                    ) }
                 </td>
                 if let Some(&spread) = entry.effects().last() {
                     <td class="figure">{ estimate(spread) }</td>
@@ -91,7 +93,6 @@ fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
 fn seeds(ui: &Ui, opened: &Opened, entry: &Entry) -> Html {
     let (gains, on_reveal, count) = (entry.gains(), ui.on(Action::Reveal), entry.seeds().len());
     let effects = entry.effects();
-    let (overview, nodes) = (opened.ready.overview.clone(), entry.seeds().to_vec());
     html! {
         <div class="stack tight">
             <h3>{ "Whom to tell first" }</h3>
@@ -119,10 +120,31 @@ fn seeds(ui: &Ui, opened: &Opened, entry: &Entry) -> Html {
                 { wording::effort(&entry.choice) }
                 if count > MOST_SEED_ROWS { { format!(" The first {MOST_SEED_ROWS} are listed. Copy or save to get them all.") } }
             </p>
-            <div class="row">
-                <button onclick={ui.on(|_| Action::AdoptSeeds)}>{ "Simulate these seeds" }</button>
-                <CopyButton label="Copy seeds" hint="One label a line" text={move |()| overview.labels.names(&nodes).join("\n")} />
-            </div>
+            { seed_buttons(ui, opened, entry.seeds()) }
+        </div>
+    }
+}
+
+pub fn seed_buttons(ui: &Ui, opened: &Opened, seeds: &[Node]) -> Html {
+    let (overview, seeds) = (opened.ready.overview.clone(), seeds.to_vec());
+    html! {
+        <div class="row">
+            <button onclick={ui.on(|_| Action::AdoptSeeds)}>{ "Simulate these seeds" }</button>
+            <CopyButton label="Copy seeds" hint="One label a line" text={move |()| overview.labels.names(&seeds).join("\n")} />
+        </div>
+    }
+}
+
+/// The seeds in focus, as a run of names.
+pub fn seed_list(ui: &Ui, opened: &Opened, title: &str) -> Html {
+    let (seeds, on_reveal) = (ui.bench.seeds_on_screen(), ui.on(Action::Reveal));
+    html! {
+        <div class="stack tight">
+            <h3>{ title }</h3>
+            <p class="names" role="group" aria-label="Chosen seeds">
+                for &seed in seeds.iter().take(MOST_SEED_ROWS) { { node_link(&opened.ready.overview, seed, &on_reveal) } }
+            </p>
+            { seed_buttons(ui, opened, seeds) }
         </div>
     }
 }

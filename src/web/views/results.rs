@@ -1,6 +1,7 @@
 //! The results panel: what is under way, what the numbers rest on, and the present view's result.
 
-use super::{Ui, evaluate, learn, maximize, simulate};
+use super::controls::switch;
+use super::{Ui, evaluate, learn, maximize, race, robust, simulate};
 use crate::engine::statistics::{Estimate, Lift};
 use crate::study::scenario::{JobKind, LogSource};
 use crate::study::verdicts;
@@ -14,6 +15,8 @@ pub fn view(ui: &Ui) -> Html {
     let body = match ui.scenario.job {
         JobKind::Spread => simulate::view(ui),
         JobKind::Select => maximize::view(ui),
+        JobKind::Robust => robust::view(ui),
+        JobKind::Sample => race::view(ui),
         _ if ui.scenario.log == LogSource::None => learn::no_log(ui),
         JobKind::Learn => learn::view(ui),
         JobKind::Evaluate => evaluate::view(ui),
@@ -29,6 +32,9 @@ pub fn view(ui: &Ui) -> Html {
         <section class="results panel" aria-label="Results" data-state={state}>
             { activity(ui) }
             <div class="stack loose">
+                if matches!(ui.scenario.job, JobKind::Robust | JobKind::Sample) {
+                    { switch("Robustness", &[(JobKind::Robust, "Robust seeds"), (JobKind::Sample, "Sampling race")], ui.scenario.job, ui.on(Action::View)) }
+                }
                 if let Status::Failed(problem) = &status { <p class="notice failed" role="alert">{ &problem.message }</p> }
                 if let Some(opened) = ui.bench.opened() {
                     for notice in opened.all_notices() { <p class="notice" role="status">{ notice }</p> }

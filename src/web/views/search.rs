@@ -43,7 +43,7 @@ pub fn Search(props: &SearchProps) -> Html {
         first.filter(|_| event.key() == "Enter").map(|node| (node, None))
     });
     let picks: &[(&str, bool)] = match props.job {
-        JobKind::Spread => &[("Seed", false)],
+        JobKind::Spread | JobKind::Robust => &[("Seed", false)],
         JobKind::Select => &[("Force in", false), ("Keep out", true)],
         _ => &[],
     };

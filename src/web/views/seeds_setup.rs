@@ -22,6 +22,15 @@ pub fn view(ui: &Ui) -> Html {
     }
 }
 
+pub fn number_of_seeds(ui: &Ui) -> Html {
+    ui.number(
+        "Number of seeds",
+        ui.scenario.selection.k,
+        "How many to tell first (k).",
+        |scenario, k| scenario.selection.k = k,
+    )
+}
+
 fn own_seeds(ui: &Ui) -> Html {
     html! {
         <>
@@ -40,7 +49,7 @@ fn selection(ui: &Ui) -> Html {
         .filter(|&method| method != Method::Ranking || !selection.ranking.is_empty());
     html! {
         <>
-            { ui.number("Number of seeds", selection.k, "How many to tell first (k).", |scenario, k| scenario.selection.k = k) }
+            { number_of_seeds(ui) }
             <fieldset>
                 <legend>{ "Methods to compare" }</legend>
                 for method in offered { { method_box(ui, method) } }
@@ -97,13 +106,13 @@ fn method_box(ui: &Ui, method: Method) -> Html {
     checkbox(label, ui.scenario.selection.methods.contains(&method), hint, on_change)
 }
 
-fn editor(ui: &Ui, list: NodeList, button: &'static str, help: &'static str) -> Html {
+pub fn editor(ui: &Ui, list: NodeList, button: &'static str, help: &'static str) -> Html {
     let (value, on_apply) =
         (list.of(&ui.scenario).join("\n"), ui.on(move |text| Action::SetList(list, text)));
     html! { <TextEditor label={list.name()} {button} {help} {value} {on_apply} /> }
 }
 
-fn chips(ui: &Ui, list: NodeList) -> Html {
+pub fn chips(ui: &Ui, list: NodeList) -> Html {
     let labels = list.of(&ui.scenario);
     if labels.is_empty() {
         return html! {};

@@ -15,7 +15,7 @@ use crate::study::scenario::JobKind;
 use crate::study::wording::{self, percent};
 use crate::study::workbench::{Action, Overlay, Status};
 use crate::web::Shared;
-use crate::web::canvas::{CHANCE_LEVELS, Canvas, Layer, Palette, Readout, Scene};
+use crate::web::canvas::{ATTENTION_LEVELS, CHANCE_LEVELS, Canvas, Layer, Palette, Readout, Scene};
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -29,6 +29,16 @@ pub fn view(ui: &Ui) -> Html {
             JobKind::Select => opened.request.select.choice.budget.excluded.clone(),
             _ => Vec::new(),
         },
+        ends: match (opened.scenario.job, results.robust.current()) {
+            (JobKind::Robust, Some(robust)) => {
+                [robust.gap.lower_seeds.clone(), robust.gap.upper_seeds.clone()]
+            }
+            _ => Default::default(),
+        },
+        attention: results
+            .race
+            .current()
+            .and_then(|raced| Some(raced.lane(bench.focus.sampler)?.attention.clone())),
         layer: match bench.overlay {
             Overlay::Cascade => {
                 results.cascade.current().map(|cascade| Layer::Cascade(cascade.into()))
@@ -42,7 +52,8 @@ pub fn view(ui: &Ui) -> Html {
         dark: ui.dark,
     });
     let overlays = [(Overlay::Cascade, "One cascade"), (Overlay::Chances, "Chance of reach")];
-    let (shell, runs_model) = (ui.shell.clone(), ui.scenario.job.runs_model());
+    let (shell, runs_model) =
+        (ui.shell.clone(), ui.scenario.job.runs_model() && ui.scenario.job != JobKind::Sample);
     html! {
         <Stage
             {scene}
@@ -56,7 +67,7 @@ pub fn view(ui: &Ui) -> Html {
             message={message(ui)}
             on_pick={move |(node, modified)| {
                 let list = match (shell.bench.borrow().scenario().job, modified) {
-                    (JobKind::Spread, _) => NodeList::Seeds,
+                    (JobKind::Spread | JobKind::Robust, _) => NodeList::Seeds,
                     (JobKind::Select, false) => NodeList::Include,
                     (JobKind::Select, true) => NodeList::Exclude,
                     _ => return,
@@ -114,6 +125,14 @@ fn legend(ui: &Ui) -> Html {
         .map(|(topic, name)| key("dot", palette.group(topic), format!("Likes {name}")));
     if !ui.scenario.job.runs_model() {
         keys = interests.collect();
+    } else if ui.scenario.job == JobKind::Sample {
+        let names = ["Arcs sampled about as much as the mean", "3× as much", "30×"];
+        keys.extend(
+            ATTENTION_LEVELS
+                .iter()
+                .zip(names)
+                .map(|(&(_, shade), name)| key("dash", palette.chances[shade], name.into())),
+        );
     } else if ui.bench.overlay == Overlay::Chances {
         keys.push(key("dot", palette.idle[0], "Under 1%".into()));
         keys.extend(
@@ -132,6 +151,15 @@ fn legend(ui: &Ui) -> Html {
         keys.extend(
             (kind.blind() == Model::Lt)
                 .then(|| key("ring", palette.reached, "Threshold filling".into())),
+        );
+    }
+    if ui.scenario.job == JobKind::Robust {
+        keys.splice(
+            1..1,
+            [
+                key("down", palette.ink, "Lower seed".into()),
+                key("up", palette.ink, "Upper seed".into()),
+            ],
         );
     }
     let shape = ui.bench.results.picture.latest().map(|(_, picture)| &picture.shape);
@@ -252,6 +280,7 @@ fn tooltip(scene: &Scene, (id, [x, y]): (DotId, Point), job: JobKind) -> Option<
         JobKind::Spread if is_seed => "Click to remove it from the seeds",
         JobKind::Spread => "Click to make it a seed",
         JobKind::Select => "Click to force it in, Shift-click to keep it out",
+        JobKind::Robust => "Click to add it to your own seeds, or take it off",
         _ => "",
     };
     Some(html! {

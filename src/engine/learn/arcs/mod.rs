@@ -15,6 +15,7 @@ use super::{Ending, Iteration, Patience, Phase, Recipe, spectral};
 use crate::engine::log::Log;
 use crate::engine::matrix::{Matrix, normalize};
 use crate::engine::random::Stream;
+use crate::engine::robust::evidence::Evidence;
 use crate::engine::topics::TopicModel;
 use blend::Blend;
 use listeners::Listeners;
@@ -157,8 +158,14 @@ impl Learner {
     pub fn model(&self) -> TopicModel {
         let (by_topic, mixes) = self.parameters();
         let blind = if by_topic.width() == 1 { by_topic.column(0) } else { self.blind.clone() };
-        TopicModel { blind, trials: self.trials.per_arc(), ..TopicModel::from_arcs(by_topic) }
-            .with_items(&self.log, mixes)
+        let evidence = (!self.plan.weights).then(|| Evidence::new(&self.trials, &self.log, &mixes));
+        TopicModel {
+            blind,
+            evidence,
+            trials: self.trials.per_arc(),
+            ..TopicModel::from_arcs(by_topic)
+        }
+        .with_items(&self.log, mixes)
     }
 
     fn blends(&self) -> bool {

@@ -1,16 +1,16 @@
 //! What learning and testing found, in words.
 
-use super::jobs::evaluate::{Contender, Evaluated, Suggestion};
-use super::jobs::findings::Findings;
-use super::jobs::learn::Learned;
-use super::jobs::log::LogOverview;
-use super::wording::{decimal, percent, rounded};
 use crate::engine::evaluate::roc::Roc;
 use crate::engine::learn::{Ending, Phase};
 use crate::engine::log::Split;
 use crate::engine::recovery::Recovery;
 use crate::engine::statistics::Z_95;
 use crate::formats::text::{counted, grouped};
+use crate::study::jobs::evaluate::{Contender, Evaluated, Suggestion};
+use crate::study::jobs::findings::Findings;
+use crate::study::jobs::learn::Learned;
+use crate::study::jobs::log::LogOverview;
+use crate::study::wording::{decimal, percent, rounded};
 
 /// Each test's name, and the question that it asks.
 pub const TESTS: [(&str, &str); 4] = [

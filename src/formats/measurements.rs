@@ -1,0 +1,49 @@
+//! The outcomes of experiments on arcs: rows of source, target, successes and trials.
+
+use super::ReadError;
+use super::interner::plain_id;
+use super::table::{self, Layout};
+use super::typed::Typed;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Measurement {
+    pub source: String,
+    pub target: String,
+    pub successes: u32,
+    pub trials: u32,
+}
+
+pub fn read(text: &str) -> Result<Vec<Measurement>, ReadError> {
+    let mut all = Vec::new();
+    if text.trim().is_empty() {
+        return Ok(all);
+    }
+    let layout =
+        Layout::new(text, [&["source", "from"], &["target", "to"], &["successes"], &["trials"]])?;
+    layout.for_each_row(text, |[source, target, successes, trials], _| {
+        let [source, target] = [source, target].map(|label| plain_id(label).to_owned());
+        let (successes, trials) = (u32::read(plain_id(successes))?, u32::read(plain_id(trials))?);
+        if successes > trials {
+            return Err(too_many_successes(successes.into(), trials.into()));
+        }
+        all.push(Measurement { source, target, successes, trials });
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+pub fn too_many_successes(successes: f64, trials: f64) -> ReadError {
+    ReadError::new(
+        format!("there are {successes} successes in only {trials} trials"),
+        "Count the successes among the trials.",
+    )
+}
+
+pub fn write(measurements: &[Measurement]) -> String {
+    let row = |one: &Measurement| {
+        [one.source.clone(), one.target.clone(), one.successes.to_string(), one.trials.to_string()]
+    };
+    table::write_rows(measurements.iter().map(row))
+}
