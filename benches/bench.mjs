@@ -11,13 +11,13 @@ import { gem, learn, learnLarge } from "./topics.mjs";
 const PARTS = { simulate, select, learn, "learn-large": learnLarge, gem, robust };
 
 const { values, positionals } = parseArgs({
-  options: { repeats: { type: "string", default: "5" }, help: { type: "boolean" } },
+  options: { repeats: { type: "string", default: "3" }, help: { type: "boolean" } },
   allowPositionals: true,
 });
 const repeats = Number(values.repeats);
 if (values.help || !(Number.isInteger(repeats) && repeats > 0) || positionals.some((name) => !(name in PARTS))) {
   console.log(`./dev bench [--repeats N] [${Object.keys(PARTS).join("] [")}]`);
-  console.log("Runs the parts named, or all of them. Each time is the median of N runs (default: 5).");
+  console.log("Runs the parts named, or all of them. Each time is the median of N runs (default: 3).");
   process.exit(values.help ? 0 : 2);
 }
 

@@ -15,8 +15,8 @@ function cases() {
   const generated = join(scratch, "generated.txt");
   kindling("generate", "ba", "--nodes", "20000", "--links", "3", "-o", generated);
   const graphs = [
-    { title: "NetHEPT", graph: realData("graphs/nethept-wc.txt"), runs: 10_000 },
-    { title: "Barabási–Albert", graph: generated, runs: 2_000 },
+    { title: "NetHEPT", graph: realData("graphs/nethept-wc.txt"), runs: 100_000 },
+    { title: "Barabási–Albert", graph: generated, runs: 20_000 },
   ];
   return graphs.flatMap(({ title, graph, runs }) =>
     (graph ? RULES : []).map((rule) => ({
@@ -34,8 +34,8 @@ function cases() {
 export async function simulate(bench) {
   const all = cases();
   const row = table("Seconds to simulate from the 50 nodes of highest degree, on one thread", [
-    ...["Network, model", "Runs", "CyNetDiff", "PyNetIM", "Page", "Command line"],
-    "Page against the faster peer (target)",
+    ...["Network, model", "Runs", "CyNetDiff", "PyNetIM", "Page", "Page, sustained", "Command line, sustained"],
+    ...["Page against the faster peer (target)", "Sustained (target)"],
   ]);
   for (const { title, graph, runs, model, probability, flags, spec, simulate: target } of all) {
     const { seeds } = onCommandLine("select", graph, "-k", "50", "--method", "degree", "--runs", "2");
@@ -45,16 +45,22 @@ export async function simulate(bench) {
     );
     const peers = [];
     for (const peer of ["cynetdiff", "pynetim"]) {
-      const job = { peer, graph, model, probability, seeds: seeds.map(Number), runs };
-      const { seconds, answer } = await median(bench, () => inPeer(job));
-      // Both estimates have the same standard error.
-      if (Math.abs(answer - page.spread) > 5 * Math.SQRT2 * page.std_error) {
+      const job = { peer, graph, model, probability, seeds: seeds.map(Number), runs: runs / 10 };
+      const { seconds, answer } = await median({ ...bench, repeats: 3 }, () => inPeer(job));
+      // A tenth of the runs has ten times the variance.
+      if (Math.abs(answer - page.spread) > 5 * Math.sqrt(11) * page.std_error) {
         throw new Error(`${title}: ${peer} gives ${answer}, and the page ${page.spread} ± ${page.std_error}`);
       }
       peers.push(seconds);
     }
-    const times = [...peers, page.seconds, native.seconds].map(figure);
-    row(title, String(runs), ...times, against(Math.min(...peers) / page.seconds, target));
+    const short = await inPage(bench, { network: graph }, { model: spec, seeds, sampling: { runs: runs / 10 } }, 1);
+    const ratios = [short.seconds, page.seconds / 10].map((seconds) => against(Math.min(...peers) / seconds, target));
+    row(
+      title,
+      String(runs / 10),
+      ...[...peers, short.seconds, page.seconds / 10, native.seconds / 10].map(figure),
+      ...ratios,
+    );
   }
 }
 

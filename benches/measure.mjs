@@ -66,13 +66,24 @@ export async function inPage(bench, files, scenario, workers) {
     // The test driver would take a core too, so it keeps still before and during the job.
     await page.waitForTimeout(500);
     await enter(page, label, ++rngSeed);
-    await page.waitForTimeout(700);
+    await page.waitForTimeout(100);
+    await page.evaluate(idle);
     return results(page);
   };
   const report = await (bench.repeats ? median(bench, again) : results(page));
   const megabytes = await peakMegabytes(bench);
   await page.context().close();
   return { ...report, megabytes };
+}
+
+/** Runs in the page, and waits without polling until no job is running. */
+function idle() {
+  const main = /** @type {Element} */ (document.querySelector("main"));
+  return new Promise((resolve) => {
+    const check = () => main.ariaBusy === "false" && resolve(undefined);
+    new MutationObserver(check).observe(main, { attributes: true });
+    check();
+  });
 }
 
 /**

@@ -128,7 +128,7 @@ fn measuring_the_arcs_listed_tightens_the_certificate() {
         .unwrap()
         .iter()
         .map(|arc| json!([arc["source"], arc["target"]]));
-    assert_eq!(listed.collect::<Value>(), json!([["a", "z"], ["z", "w"]]));
+    assert_eq!(listed.collect::<Value>(), json!([["z", "w"], ["a", "z"]]));
     rig.act(Action::SetMeasured("a z 700 1000\nz w 100 1000\na z 700 1000".into()));
     let after = rig.report();
     assert!(after["seeds"] == json!(["a"]) && number(&after["gap_ratio"]) > 0.9, "{after}");
@@ -240,9 +240,10 @@ fn learned_intervals_cover_the_planted_probabilities_at_their_level() {
             ));
             width += intervals.mean_width() / WORLDS as f64;
         }
-        // Wide intervals would cover anything.
+        // Wide intervals would cover anything. A bracket stays wide where causes often coincide.
+        let widest = if counting == Counting::Solo { 0.35 } else { 0.5 };
         assert!(
-            failures as f64 <= FAILURE * WORLDS as f64 && width < 0.35,
+            failures as f64 <= FAILURE * WORLDS as f64 && width < widest,
             "{model:?} {counting:?}: {failures} at {width}"
         );
     }

@@ -107,14 +107,14 @@ pub enum Command {
     /// Choose seeds that hold up when each probability is known only within an interval
     Robust {
         #[command(flatten)]
-        flags: robustness::Robust,
+        flags: robustness::RobustFlags,
         #[command(flatten)]
         extras: Extras,
     },
     /// Narrow the intervals by sampling arcs against a simulated truth
     Sample {
         #[command(flatten)]
-        flags: robustness::Sample,
+        flags: robustness::SampleFlags,
         #[command(flatten)]
         extras: Extras,
     },

@@ -30,7 +30,7 @@ struct Common {
 }
 
 #[derive(Args)]
-pub struct Robust {
+pub struct RobustFlags {
     #[command(flatten)]
     common: Common,
     /// The width of every interval [default: intervals from the model or the file, else 0.1]
@@ -54,7 +54,7 @@ pub struct Robust {
 }
 
 #[derive(Args)]
-pub struct Sample {
+pub struct SampleFlags {
     #[command(flatten)]
     common: Common,
     /// us, oes, ics or ics-both. Several race each other
@@ -84,7 +84,7 @@ impl Common {
     }
 }
 
-impl Robust {
+impl RobustFlags {
     /// The sweep is what a plot shows.
     pub fn scenario(&self, plots: bool) -> Outcome<Scenario> {
         let mut scenario = self.common.scenario(JobKind::Robust)?;
@@ -102,7 +102,7 @@ impl Robust {
     }
 }
 
-impl Sample {
+impl SampleFlags {
     pub fn scenario(&self) -> Outcome<Scenario> {
         let Self { target, initial, budget, least_probability, .. } = *self;
         let race =

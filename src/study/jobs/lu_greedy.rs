@@ -112,7 +112,8 @@ pub async fn lu_greedy(goal: &Goal, [lower, upper]: &[Case; 2]) -> Outcome<Gap> 
     let [(lower_seeds, _), (upper_seeds, bound)] =
         all([lower, upper].map(|case| case.choose(goal))).await?.try_into().expect("there are two");
     let play_off = lower.spreads(goal, &[&lower_seeds, &upper_seeds], Purpose::Touch).await?;
-    let upper_wins = play_off[1].mean > play_off[0].mean;
+    // Where the lower ends are 0 any seeds tie, and only the upper ones were chosen for a reason.
+    let upper_wins = play_off[1].mean >= play_off[0].mean;
     let worst = lower
         .spreads(goal, &[if upper_wins { &upper_seeds } else { &lower_seeds }], Purpose::Score)
         .await?[0];
