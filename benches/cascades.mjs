@@ -43,6 +43,7 @@ export async function simulate(bench) {
     const native = await median(bench, () =>
       onCommandLine("spread", graph, ...flags, "--seeds", seeds.join(), "--runs", String(runs), "--threads", "1"),
     );
+    /** @type {number[]} */
     const peers = [];
     for (const peer of ["cynetdiff", "pynetim"]) {
       const job = { peer, graph, model, probability, seeds: seeds.map(Number), runs: runs / 10 };
