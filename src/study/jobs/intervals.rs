@@ -65,11 +65,11 @@ impl Work for OpenIntervals {
             Uncertainty::Auto => unreachable!("the request has chosen"),
             Uncertainty::Width(width) => (
                 Intervals::around(points, |_| width),
-                format!("Each probability ± {}, as you set.", rounded(width / 2.0, 4)),
+                format!("Each probability ± {}, by assumption.", rounded(width / 2.0, 4)),
             ),
             Uncertainty::Relative(share) => (
                 Intervals::around(points, |p| share * p),
-                format!("Each probability ± {} of itself, as you set.", percent(share / 2.0)),
+                format!("Each probability ± {} of itself, by assumption.", percent(share / 2.0)),
             ),
             Uncertainty::Columns => {
                 let bounds = network

@@ -59,7 +59,7 @@ pub fn App() -> Html {
         <div class="app" {ondragover} {ondrop}>
             { header::view(ui, dark.setter()) }
             { refusal(ui) }
-            <main aria-busy={bench.progress().is_some().to_string()}>
+            <main aria-busy={(bench.progress().is_some() || bench.settled_scenario().is_none()).to_string()}>
                 { stage::view(ui) }
                 <aside class="setup panel" aria-label="Set-up">
                     if matches!(ui.scenario.job, JobKind::Robust | JobKind::Sample) { { robust_setup::view(ui) } }
