@@ -19,8 +19,10 @@ use std::task::{Context, Waker};
 
 /// A second order waits at each worker, so that none idles while a message is under way.
 pub const ORDERS_PER_WORKER: usize = 2;
-/// Partial results are built no more often than this.
-const PARTIAL_SECONDS: f64 = 0.12;
+/// The pause between partial results doubles from the first to the longest. They change less and
+/// less, and drawing them takes time from the workers.
+const FIRST_PAUSE_SECONDS: f64 = 0.2;
+const LONGEST_PAUSE_SECONDS: f64 = 0.8;
 
 pub struct Scheduler {
     board: Rc<Board>,
@@ -52,6 +54,7 @@ pub struct Partials<T> {
     crew: Crew,
     news: Weak<News<T>>,
     last: f64,
+    pause: f64,
 }
 
 impl Scheduler {
@@ -80,8 +83,8 @@ impl Scheduler {
         let handle = Rc::downgrade(&news);
         let (own_crew, own_news) = (crew.clone(), handle.clone());
         let future = Box::pin(async move {
-            let mut partials =
-                Partials { crew: own_crew.clone(), news: own_news, last: own_crew.now() };
+            let (last, pause) = (own_crew.now(), FIRST_PAUSE_SECONDS);
+            let mut partials = Partials { crew: own_crew.clone(), news: own_news, last, pause };
             let outcome = job(&own_crew, &mut partials).await;
             if let Some(news) = partials.news.upgrade() {
                 news.outcome.set(Some(outcome));
@@ -162,7 +165,8 @@ impl<T> Job<T> {
 impl<T> Partials<T> {
     /// Shows `partial`, unless one was shown a moment ago.
     pub fn offer(&mut self, partial: impl FnOnce() -> T) {
-        if self.crew.now() - self.last >= PARTIAL_SECONDS {
+        if self.crew.now() - self.last >= self.pause {
+            self.pause = LONGEST_PAUSE_SECONDS.min(2.0 * self.pause);
             self.show(partial());
         }
     }

@@ -68,6 +68,11 @@ pub struct Flood {
 impl Flood {
     /// Starts afresh, with one lane for each of `worlds`.
     pub fn begin(&mut self, kernel: &Kernel, stream: Stream, worlds: Range<u64>) {
+        if self.visits.len() > self.marks.len() / 8 {
+            // Wiping every mark is then quicker than finding them.
+            self.visits.clear();
+            self.marks.clear();
+        }
         self.rewind(0);
         self.marks.resize(kernel.node_count(), 0);
         self.lanes = (worlds.end - worlds.start) as usize;
