@@ -13,7 +13,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 pub fn read_text(path: &Path) -> Outcome<String> {
-    text::decode(read_bytes(path).map_err(Problem::new)?)
+    text::decode(read_bytes(path).map_err(Problem::new)?, None)
         .map_err(|error| Problem::reading(&path.to_string_lossy(), &error))
 }
 

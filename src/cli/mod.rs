@@ -8,10 +8,11 @@ mod session;
 pub mod threads;
 
 use crate::engine::topics::ModelKind;
+use crate::formats::reading::Answer;
 use crate::study::link;
 use crate::study::problem::{Fix, Outcome, Problem};
 use crate::study::request::NodeList;
-use crate::study::scenario::{DEFAULT_RNG_SEED, JobKind, LogSource, Role, Scenario};
+use crate::study::scenario::{DEFAULT_RNG_SEED, JobKind, Role, Scenario};
 use arguments::{Arguments, Command, named};
 use clap::Parser;
 use session::{Printed, Session};
@@ -29,13 +30,26 @@ pub fn main() -> ExitCode {
 }
 
 fn explain(problem: &Problem) -> String {
-    let fixes = problem.fixes.iter().map(|&fix| {
+    let fixes = problem.fixes.iter().map(|fix| {
         let flag = match fix {
-            Fix::WeightedCascade => "--prob wc",
-            Fix::Normalize => "--normalize",
-            Fix::PlantTopics => "--prob planted",
-            Fix::Header(true) => "--header yes",
-            Fix::Header(false) => "--header no",
+            Fix::WeightedCascade => "--prob wc".to_owned(),
+            Fix::Normalize => "--normalize".to_owned(),
+            Fix::ScaleByWeights => "--prob weights".to_owned(),
+            Fix::PlantTopics => "--prob planted".to_owned(),
+            Fix::Answer(role, answer) => {
+                let of = if *role <= Role::Nodes { "--" } else { "--log-" };
+                match answer {
+                    Answer::Header(header) => {
+                        format!("--header {}", if *header { "yes" } else { "no" })
+                    }
+                    Answer::Encoding(label) => format!("{of}encoding {label}"),
+                    Answer::Sheet(name) => format!("{of}sheet {name:?}"),
+                    Answer::DayFirst(day) => {
+                        format!("--day-first {}", if *day { "yes" } else { "no" })
+                    }
+                    Answer::FoldIds => "--fold-ids".to_owned(),
+                }
+            }
         };
         format!("\n  {}: {flag}", fix.label())
     });
@@ -59,11 +73,9 @@ fn run(arguments: &Arguments) -> Outcome<()> {
         false => files::print(&(lines.join("\n") + "\n")),
     };
     let (session, extras) = match &arguments.command {
-        Command::Inspect { input, log, item_tags } => {
+        Command::Inspect { input, log, flags } => {
             let mut scenario = input.scenario(JobKind::Spread)?;
-            scenario.log =
-                log.as_deref().map_or(LogSource::None, |log| LogSource::File(named(log)));
-            scenario.tags = item_tags.as_deref().map(named);
+            log.iter().for_each(|log| flags.name(log, &mut scenario));
             let (printed, problem) = Session::inspect(scenario, threads)?;
             problem.iter().for_each(|problem| eprintln!("Note: {}", explain(problem)));
             return print(printed);

@@ -104,6 +104,15 @@ pub fn weighted_cascade(graph: &Graph) -> Vec<f64> {
     graph.targets().iter().map(share).collect()
 }
 
+/// Each arc's share of the weights into its target.
+pub fn shares(graph: &Graph, weights: &[f64]) -> Vec<f64> {
+    let sums = cap_incoming_weights(graph, &mut weights.to_vec());
+    let share = |(&target, &weight): (&Node, &f64)| {
+        if weight > 0.0 { weight / sums[target as usize] } else { 0.0 }
+    };
+    graph.targets().iter().zip(weights).map(share).collect()
+}
+
 /// 0.1, 0.01 or 0.001 with equal chances (Chen, Wang and Wang, 2010).
 pub fn trivalency(graph: &Graph, rng_seed: u64) -> Vec<f64> {
     let stream = Stream::new(rng_seed, Purpose::Probabilities);

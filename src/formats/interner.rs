@@ -1,5 +1,7 @@
 //! Gives each distinct label a number.
 
+use super::ReadError;
+use super::text::{number, quoted};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
 use hashbrown::{HashTable, hash_table::Entry};
@@ -31,6 +33,21 @@ pub fn whole_number(label: &str) -> Option<u64> {
 pub fn plain_id(label: &str) -> &str {
     let whole = label.strip_suffix(".0").filter(|whole| whole_number(whole).is_some());
     whole.unwrap_or(label)
+}
+
+/// Refuses what is far more likely a slip than a name.
+pub fn check_id(name: &str) -> Result<(), ReadError> {
+    let (what, remedy) = if name.contains(['\n', '\r']) {
+        ("runs over several lines", "Close the quotation mark that opens on this line.")
+    } else if name.contains("E+") && number(name).is_some() {
+        (
+            "is an id that a spreadsheet has rounded",
+            "Export it again with that column formatted as text.",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(ReadError::new(format!("{} {what}", quoted(name)), remedy))
 }
 
 impl Interner {

@@ -1,17 +1,22 @@
 //! Bytes in, bytes out. Nothing here opens a file.
 
 pub mod action_log;
+pub mod documents;
 pub mod edge_list;
 mod interner;
 pub mod measurements;
 pub mod model_file;
 pub mod network;
 pub mod node_list;
+pub mod reading;
 mod rows;
 mod table;
 pub mod text;
+mod times;
 pub mod typed;
+pub mod workbook;
 
+use reading::Answer;
 use serde::{Deserialize, Serialize};
 
 /// What is wrong with an input, where, and what to do about it.
@@ -21,13 +26,16 @@ pub struct ReadError {
     pub line: Option<usize>,
     pub what: String,
     pub remedy: String,
-    /// The remedy is to say whether the first row is a header.
-    pub header_in_doubt: bool,
+    pub answers: Vec<Answer>,
 }
 
 impl ReadError {
     fn new(what: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { line: None, what: what.into(), remedy: remedy.into(), header_in_doubt: false }
+        Self { line: None, what: what.into(), remedy: remedy.into(), answers: Vec::new() }
+    }
+
+    fn answered_by(self, answers: impl IntoIterator<Item = Answer>) -> Self {
+        Self { answers: answers.into_iter().collect(), ..self }
     }
 
     /// Places the error on the line that holds byte `offset` of `text`.

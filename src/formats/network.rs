@@ -21,15 +21,6 @@ pub enum Direction {
     Both,
 }
 
-/// What the user says about a file. Whatever is left open, the file decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Reading {
-    pub direction: Option<Direction>,
-    /// Whether the first row is a header, of column names or of counts.
-    pub header: Option<bool>,
-}
-
 /// The numbers that a file gives its arcs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum ArcValues {
@@ -40,7 +31,7 @@ pub enum ArcValues {
         column: String,
         values: Vec<f64>,
     },
-    /// Whole-number weights, which are never taken for probabilities.
+    /// Weights that are all whole numbers or pass 1, which are never taken for probabilities.
     Counts { column: String },
     /// A column that should hold probabilities and does not. The arcs are still good.
     Unusable(ReadError),
@@ -50,7 +41,11 @@ pub enum ArcValues {
 pub struct Network {
     pub graph: Arc<Graph>,
     pub labels: Labels,
+    /// What the file calls the nodes, where it also gives them labels.
+    pub ids: Option<Labels>,
     pub values: ArcValues,
+    /// Any numbers of at least 0 on the arcs, summed over repeats.
+    pub weights: Option<Vec<f64>>,
     /// Arcs by topics.
     pub topics: Option<Matrix>,
     /// For each arc, the lower and upper end of its probability.
@@ -71,7 +66,9 @@ impl From<Generated> for Network {
         Self {
             labels: generated.graph.nodes().collect(),
             graph: Arc::new(generated.graph),
+            ids: None,
             values: ArcValues::None,
+            weights: None,
             topics: None,
             bounds: None,
             counts: None,

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::rows::{Row, Separator};
-use super::text::quoted;
+use super::text::{number, quoted};
 use std::ops::ControlFlow;
 
 const SAMPLE_ROWS: usize = 200;
@@ -33,6 +33,16 @@ pub fn column_named(names: &[String], known: &[&str]) -> Option<usize> {
     };
     let names: Vec<String> = names.iter().map(plain).collect();
     known.iter().find_map(|known| names.iter().position(|name| name == known))
+}
+
+/// Whether a column holds only what look like Unix times, in seconds or milliseconds.
+pub fn holds_unix_times(rows: &[Sampled], column: usize) -> bool {
+    let is_time = |value: f64| (1e8..4e9).contains(&value) || (1e11..4e12).contains(&value);
+    let times = rows
+        .iter()
+        .filter(|row| row.fields.get(column).and_then(|field| number(field)).is_some_and(is_time));
+    // Exports write 0 for a time that is not known.
+    10 * times.count() >= 9 * rows.len()
 }
 
 /// The first row that names a column for each list of names, and those columns.
@@ -83,6 +93,16 @@ impl<const N: usize> Layout<N> {
         Ok(Self { separator, start: first.offset, width, columns, header })
     }
 
+    /// For columns that were found some other way.
+    pub fn at(
+        separator: Separator,
+        start: usize,
+        header: Vec<String>,
+        columns: [usize; N],
+    ) -> Self {
+        Self { separator, start, width: header.len(), columns, header: Some(header) }
+    }
+
     pub fn for_each_row(
         &self,
         text: &str,
@@ -105,7 +125,14 @@ impl<const N: usize> Layout<N> {
 
 /// As CSV.
 pub fn write_rows<Row: IntoIterator<Item: AsRef<[u8]>>>(rows: impl Iterator<Item = Row>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    write_with(b',', rows)
+}
+
+pub fn write_with<Row: IntoIterator<Item: AsRef<[u8]>>>(
+    separator: u8,
+    rows: impl Iterator<Item = Row>,
+) -> String {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
     rows.for_each(|row| writer.write_record(row).expect("rows are equally long"));
     String::from_utf8(writer.into_inner().expect("it is in memory")).expect("fields are text")
 }

@@ -1,12 +1,16 @@
 //! From a file's bytes to its text, and small helpers for messages about that text.
 
 use super::ReadError;
+use super::reading::Answer;
 use flate2::read::MultiGzDecoder;
 use std::borrow::Cow;
 use std::io::Read;
 
-/// Unpacks gzip, then decodes UTF-8 or whatever a byte-order mark names.
-pub fn decode(mut bytes: Vec<u8>) -> Result<String, ReadError> {
+/// Offered for text that is not UTF-8: Western, Central European and Cyrillic Windows, and old Macs.
+const USUAL_ENCODINGS: [&str; 4] = ["windows-1252", "windows-1250", "windows-1251", "macintosh"];
+
+/// Unpacks gzip, then decodes what a byte-order mark names, or else `encoding`, or else UTF-8.
+pub fn decode(mut bytes: Vec<u8>, encoding: Option<&str>) -> Result<String, ReadError> {
     if bytes.starts_with(&[0x1f, 0x8b]) {
         let mut unpacked = Vec::new();
         MultiGzDecoder::new(bytes.as_slice()).read_to_end(&mut unpacked).map_err(|error| {
@@ -15,11 +19,23 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, ReadError> {
         })?;
         bytes = unpacked;
     }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let label = encoding.unwrap_or("utf-8");
+    let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+        ReadError::new(
+            format!("{} is not an encoding", quoted(label)),
+            "Name one such as windows-1252.",
+        )
+    })?;
+    let (text, encoding, malformed) = encoding.decode(&bytes);
     if malformed || text.contains('\0') {
         let offset = text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
-        let remedy = "Save it as UTF-8 text. In a spreadsheet, that is \"CSV UTF-8\".";
-        return Err(ReadError::new("this is not UTF-8 text", remedy).at(&text, offset));
+        let remedy =
+            "Choose its encoding, or save it as UTF-8. In a spreadsheet, that is \"CSV UTF-8\".";
+        let error = ReadError::new(format!("this is not {} text", encoding.name()), remedy)
+            .at(&text, offset);
+        return Err(
+            error.answered_by(USUAL_ENCODINGS.map(|label| Answer::Encoding(label.to_owned())))
+        );
     }
     Ok(match text {
         // Reusing the allocation halves the peak memory for a large file.

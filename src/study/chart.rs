@@ -203,7 +203,11 @@ impl Chart {
             .configure_mesh()
             .disable_x_mesh()
             .max_light_lines(0)
-            .x_labels(if self.whole_x { (xs.end - xs.start + 1.0).clamp(2.0, 7.0) as usize } else { 7 })
+            .x_labels(if self.whole_x {
+                (xs.end - xs.start + 1.0).clamp(2.0, 7.0) as usize
+            } else {
+                7
+            })
             .y_labels(6)
             .bold_line_style(theme.ink.mix(0.14))
             .axis_style(theme.ink.mix(0.45))

@@ -123,7 +123,7 @@ fn by_rule(
         || (diffusion::weighted_cascade(graph), "weighted cascade (1 / in-degree)".to_owned());
     let counts = |column| {
         format!(
-            "{name}: the weights in {column} are whole numbers, so they are not taken as probabilities."
+            "{name}: the weights in {column} are whole numbers or pass 1, so they are not taken as probabilities."
         )
     };
     Ok(match (spec.probabilities, &network.values) {
@@ -134,16 +134,31 @@ fn by_rule(
             let origin = "trivalency (0.1, 0.01 or 0.001 at random)".to_owned();
             (diffusion::trivalency(graph, spec.trivalency_seed), origin)
         }
+        (Probabilities::Weights, _) => {
+            let lacking = || {
+                Problem::new(format!(
+                    "{name} gives no weights to share influence by. Add a column named weight."
+                ))
+            };
+            let weights =
+                network.weights.as_ref().ok_or_else(|| lacking().with(Fix::WeightedCascade))?;
+            (
+                diffusion::shares(graph, weights),
+                "the file's weights (each arc's share of those into its target)".to_owned(),
+            )
+        }
         (Probabilities::Wc, _) | (Probabilities::Auto, ArcValues::None) => weighted_cascade(),
         (Probabilities::Auto, ArcValues::Counts { column }) => {
-            notices.push(counts(column));
+            notices.push(counts(column) + " Influence can be shared by them instead of equally.");
             weighted_cascade()
         }
         (_, ArcValues::Probabilities { column, values }) => {
             (values.clone(), format!("the file ({column})"))
         }
         (_, ArcValues::Unusable(error)) => {
-            return Err(Problem::reading(name, error).with(Fix::WeightedCascade));
+            let mut problem = Problem::reading(name, error).with(Fix::WeightedCascade);
+            problem.fixes.extend(network.weights.as_ref().map(|_| Fix::ScaleByWeights));
+            return Err(problem);
         }
         (_, ArcValues::Counts { column }) => {
             let message =

@@ -3,6 +3,7 @@
 use super::scenario::{Probabilities, Role, Scenario};
 use crate::engine::generate::GeneratorError;
 use crate::formats::ReadError;
+use crate::formats::reading::Answer;
 use serde::{Deserialize, Serialize};
 
 pub type Outcome<T> = Result<T, Problem>;
@@ -16,11 +17,12 @@ pub struct Problem {
     pub fixes: Vec<Fix>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fix {
     WeightedCascade,
     Normalize,
-    Header(bool),
+    ScaleByWeights,
+    Answer(Role, Answer),
     PlantTopics,
 }
 
@@ -37,11 +39,13 @@ impl Problem {
     /// `place` is a file's name or a setting's.
     pub fn reading(place: &str, error: &ReadError) -> Self {
         let joint = if error.line.is_some() { "," } else { ":" };
-        let problem = Self::new(format!("{place}{joint} {error}"));
-        match error.header_in_doubt {
-            true => problem.with(Fix::Header(true)).with(Fix::Header(false)),
-            false => problem,
-        }
+        Self::new(format!("{place}{joint} {error}"))
+    }
+
+    /// With the answers that the user can give about that file.
+    pub fn in_file(role: Role, name: &str, error: &ReadError) -> Self {
+        let fixes = error.answers.iter().map(|answer| Fix::Answer(role, answer.clone())).collect();
+        Self { fixes, ..Self::reading(name, error) }
     }
 }
 
@@ -52,13 +56,13 @@ impl From<GeneratorError> for Problem {
 }
 
 impl Fix {
-    pub fn label(self) -> &'static str {
+    pub fn label(&self) -> String {
         match self {
-            Self::WeightedCascade => "Use weighted cascade instead",
-            Self::Normalize => "Scale those weights down to 1",
-            Self::PlantTopics => "Invent topics for this network",
-            Self::Header(true) => "Skip the first row as a header",
-            Self::Header(false) => "Read the first row as an arc",
+            Self::WeightedCascade => "Use weighted cascade instead".to_owned(),
+            Self::Normalize => "Scale those weights down to 1".to_owned(),
+            Self::ScaleByWeights => "Share influence by these weights".to_owned(),
+            Self::PlantTopics => "Invent topics for this network".to_owned(),
+            Self::Answer(_, answer) => answer.label(),
         }
     }
 
@@ -66,9 +70,10 @@ impl Fix {
         match self {
             Self::WeightedCascade => scenario.model.probabilities = Probabilities::Wc,
             Self::Normalize => scenario.model.normalize = true,
+            Self::ScaleByWeights => scenario.model.probabilities = Probabilities::Weights,
             Self::PlantTopics => scenario.model.probabilities = Probabilities::Planted,
-            Self::Header(header) => {
-                scenario.edit_file(Role::Network, |file| file.reading.header = Some(header))
+            Self::Answer(role, answer) => {
+                scenario.edit_file(role, |file| answer.apply(&mut file.reading))
             }
         }
     }

@@ -24,11 +24,12 @@ pub struct NetworkKey {
     pub source: Source,
     /// Where the adapter finds a file's bytes: a path, or a blob's address.
     pub locator: String,
+    pub nodes: Option<FileKey>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileKey {
-    pub file: FileSource,
+    pub file: Box<FileSource>,
     pub locator: String,
 }
 
@@ -132,8 +133,9 @@ impl Sources {
         Role::ALL
             .into_iter()
             .for_each(|role| scenario.edit_file(role, |file| file.fingerprint = None));
-        let key =
-            |role| Some(FileKey { file: scenario.file(role)?.clone(), locator: locator(role) });
+        let key = |role| {
+            Some(FileKey { file: scenario.file(role)?.clone().into(), locator: locator(role) })
+        };
         let log = match scenario.log {
             _ if !scenario.needs_log() => None,
             LogSource::Planted => Some(LogKey::Planted(scenario.planting)),
@@ -151,8 +153,11 @@ impl Sources {
             Probabilities::ModelFile => key(Role::Model).map(FitKey::File),
             _ => None,
         });
-        let network =
-            NetworkKey { source: scenario.network.clone(), locator: locator(Role::Network) };
+        let network = NetworkKey {
+            source: scenario.network.clone(),
+            locator: locator(Role::Network),
+            nodes: key(Role::Nodes),
+        };
         Self { network, log, fit, model }
     }
 

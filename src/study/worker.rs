@@ -3,7 +3,7 @@
 use super::jobs::log::Logged;
 use super::model::{self, ModelSummary};
 use super::problem::{Outcome, Problem};
-use super::scenario::Source;
+use super::scenario::{FileSource, Role, Source};
 use super::setup::{Contents, FileKey, Fitted, LogKey, NetworkKey, Setup};
 use super::task::{Order, Reply, SessionId, Work};
 use super::wording::source_name;
@@ -13,7 +13,7 @@ use crate::engine::graph::Node;
 use crate::engine::kernel::Flood;
 use crate::engine::log::{Log, Split};
 use crate::formats::network::Network;
-use crate::formats::{edge_list, text};
+use crate::formats::{documents, edge_list, text, workbook};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -29,7 +29,9 @@ pub type Fetch = Box<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
 
 pub struct Loaded {
     pub network: Network,
-    pub fingerprint: Option<String>,
+    pub fingerprints: Vec<(Role, String)>,
+    /// What the other sheets of its workbook seem to be for.
+    pub other_sheets: Vec<Role>,
     /// The nodes in the picture, worked out on first use.
     pub drawn: OnceLock<Vec<Node>>,
 }
@@ -86,12 +88,20 @@ pub struct Memory {
 struct NetworkCache {
     /// Stays until another has loaded, so that a bad file costs nothing.
     loaded: Option<(NetworkKey, Arc<Loaded>)>,
-    reading: Option<(NetworkKey, edge_list::Reader, String)>,
+    reading: Option<(NetworkKey, edge_list::Reader, Text)>,
 }
 
 /// Every entry is replaced whole, so a panic elsewhere cannot leave one half written.
 fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A file as text, or one sheet of it.
+#[derive(Default)]
+pub struct Text {
+    pub text: String,
+    pub fingerprint: String,
+    other_sheets: Vec<Role>,
 }
 
 pub enum Loading {
@@ -115,12 +125,18 @@ impl Memory {
         lock(&self.sessions).len()
     }
 
-    /// A file's text, and its fingerprint.
-    fn read_text(&self, name: &str, locator: &str) -> Outcome<(String, String)> {
-        let bytes = (self.fetch)(locator).map_err(Problem::new)?;
-        let text = text::decode(bytes).map_err(|error| Problem::reading(name, &error))?;
+    fn read_text(&self, role: Role, file: &FileSource, locator: &str) -> Outcome<Text> {
+        let (bytes, reading) = ((self.fetch)(locator).map_err(Problem::new)?, &file.reading);
+        let read = match workbook::is_workbook(&bytes) {
+            true => workbook::read(&bytes, role.holding(), reading.sheet.as_deref())
+                .map(|sheet| (sheet.text, sheet.others)),
+            false => {
+                text::decode(bytes, reading.encoding.as_deref()).map(|text| (text, Vec::new()))
+            }
+        };
+        let (text, others) = read.map_err(|error| Problem::in_file(role, &file.name, &error))?;
         let fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
-        Ok((text, fingerprint))
+        Ok(Text { text, fingerprint, other_sheets: others.into_iter().map(Role::from).collect() })
     }
 
     fn load_slice(&self, key: &NetworkKey) -> Outcome<Loading> {
@@ -128,39 +144,50 @@ impl Memory {
         if let Some((_, loaded)) = cache.loaded.as_ref().filter(|(known, _)| known == key) {
             return Ok(Loading::Done(loaded.clone()));
         }
-        let name = source_name(&key.source);
-        let unreadable = |error| Problem::reading(&name, &error);
+        let unreadable = |error| Problem::in_file(Role::Network, &source_name(&key.source), &error);
         let unfinished = cache.reading.take().filter(|(known, ..)| known == key);
-        let (network, fingerprint) = match &key.source {
-            Source::BuiltIn(built_in) => {
-                let network = edge_list::read(built_in.edge_list(), Default::default())
+        let (mut network, source) = match (&key.source, unfinished) {
+            (Source::BuiltIn(built_in), _) => {
+                let network = edge_list::read(built_in.edge_list(), &Default::default())
                     .map_err(unreadable)?;
                 (Network { notes: Vec::new(), ..network }, None)
             }
-            Source::Generated { generator, rng_seed } => {
+            (Source::Generated { generator, rng_seed }, _) => {
                 (generator.generate(*rng_seed)?.into(), None)
             }
-            Source::File(file) => {
-                let (_, mut reader, fingerprint) = match unfinished {
-                    Some(unfinished) => unfinished,
-                    None => {
-                        let (text, fingerprint) = self.read_text(&name, &key.locator)?;
-                        (
-                            key.clone(),
-                            edge_list::Reader::new(text, file.reading).map_err(unreadable)?,
-                            fingerprint,
-                        )
-                    }
-                };
+            (Source::File(_), Some((key, mut reader, source))) => {
                 let share = reader.advance(BYTES_PER_SLICE).map_err(unreadable)?;
                 if share < 1.0 {
-                    cache.reading = Some((key.clone(), reader, fingerprint));
+                    cache.reading = Some((key, reader, source));
                     return Ok(Loading::Partly(share));
                 }
-                (reader.finish().map_err(unreadable)?, Some(fingerprint))
+                (reader.finish().map_err(unreadable)?, Some(source))
+            }
+            (Source::File(file), None) => {
+                let mut source = self.read_text(Role::Network, file, &key.locator)?;
+                let Some(network) =
+                    documents::read(&source.text, &file.reading).map_err(unreadable)?
+                else {
+                    let reader =
+                        edge_list::Reader::new(std::mem::take(&mut source.text), &file.reading);
+                    cache.reading = Some((key.clone(), reader.map_err(unreadable)?, source));
+                    return Ok(Loading::Partly(0.0));
+                };
+                (network, Some(source))
             }
         };
-        let loaded = Arc::new(Loaded { network, fingerprint, drawn: OnceLock::new() });
+        let mut fingerprints = Vec::from_iter(
+            source.as_ref().map(|source| (Role::Network, source.fingerprint.clone())),
+        );
+        if let Some(FileKey { file, locator }) = &key.nodes {
+            let nodes = self.read_text(Role::Nodes, file, locator)?;
+            network = documents::describe_nodes(&nodes.text, network)
+                .map_err(|error| Problem::in_file(Role::Nodes, &file.name, &error))?;
+            fingerprints.push((Role::Nodes, nodes.fingerprint));
+        }
+        let other_sheets = source.unwrap_or_default().other_sheets;
+        let loaded =
+            Arc::new(Loaded { network, fingerprints, other_sheets, drawn: OnceLock::new() });
         cache.loaded = Some((key.clone(), loaded.clone()));
         Ok(Loading::Done(loaded))
     }
@@ -221,8 +248,8 @@ impl Context<'_> {
         &self.setup
     }
 
-    pub fn read_text(&self, key: &FileKey) -> Outcome<(String, String)> {
-        self.memory.read_text(&key.file.name, &key.locator)
+    pub fn read_text(&self, role: Role, key: &FileKey) -> Outcome<Text> {
+        self.memory.read_text(role, &key.file, &key.locator)
     }
 
     pub fn logged(&self) -> Outcome<Arc<Logged>> {
@@ -234,8 +261,9 @@ impl Context<'_> {
         {
             return Ok(logged.clone());
         }
-        let logged =
-            Arc::new(Logged::load(key, &self.loaded()?.network, |key| self.read_text(key))?);
+        let logged = Arc::new(Logged::load(key, &self.loaded()?.network, |role, key| {
+            self.read_text(role, key)
+        })?);
         *cache = Some((network.clone(), key.clone(), logged.clone()));
         Ok(logged)
     }

@@ -3,7 +3,7 @@
 use super::address::{Address, worker_count};
 use super::browser;
 use super::pool::Pool;
-use crate::formats::{model_file, text};
+use crate::formats::{documents, model_file, text};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::{Role, Scenario};
 use crate::study::scheduler::Scheduler;
@@ -15,7 +15,7 @@ use std::rc::{Rc, Weak};
 use web_sys::{Blob, Url};
 
 /// A change of progress alone is shown no more often than this.
-const PROGRESS_MILLISECONDS: u32 = 120;
+const PROGRESS_MILLISECONDS: u32 = 250;
 /// While a slider is dragged, the last result stays on screen for this long as the next is worked out.
 const NUDGE_SECONDS: f64 = 0.25;
 const MAX_SCENARIO_BYTES: f64 = 32e6;
@@ -161,8 +161,8 @@ async fn take_in(name: String, blob: Blob) -> Outcome<Dropped> {
     let top = blob.slice_with_i32_and_i32(0, TOP_BYTES).map_err(unreadable)?;
     let top = text::preview(&browser::bytes(&top).await.map_err(unreadable)?);
     let is_json = name.to_lowercase().ends_with(".json") && blob.size() < MAX_SCENARIO_BYTES;
-    if is_json && model_file::kind_of(&top).is_none() {
-        let text = text::decode(browser::bytes(&blob).await.map_err(unreadable)?);
+    if is_json && model_file::kind_of(&top).is_none() && !documents::is_json_network(&top) {
+        let text = text::decode(browser::bytes(&blob).await.map_err(unreadable)?, None);
         let text = text.map_err(|error| Problem::reading(&name, &error))?;
         return Ok(Dropped::Scenario(Scenario::from_file(&name, &text)?.into()));
     }

@@ -2,7 +2,8 @@ use crate::oracles::seeded;
 use crate::rig::assert_mentions;
 use kindling::engine::labels::Labels;
 use kindling::formats::edge_list::{self, Reader};
-use kindling::formats::network::{ArcValues, Direction, Network, Reading};
+use kindling::formats::network::{ArcValues, Direction, Network};
+use kindling::formats::reading::Reading;
 use kindling::formats::typed::Typed;
 use kindling::formats::{node_list, text};
 use proptest::prelude::*;
@@ -10,11 +11,11 @@ use std::io::Write;
 
 #[track_caller]
 fn read(text: &str) -> Network {
-    edge_list::read(text, Reading::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+    edge_list::read(text, &Reading::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
 /// `a>b:0.5 b>c:0.25`
-fn arcs(network: &Network) -> String {
+pub fn arcs(network: &Network) -> String {
     let arc = |(index, (source, target))| {
         let p = match &network.values {
             ArcValues::Probabilities { values, .. } => {
@@ -30,7 +31,7 @@ fn arcs(network: &Network) -> String {
 /// The reason for refusing the file, or its probabilities.
 #[track_caller]
 fn fault(text: &str) -> String {
-    match edge_list::read(text, Reading::default()) {
+    match edge_list::read(text, &Reading::default()) {
         Err(error) | Ok(Network { values: ArcValues::Unusable(error), .. }) => error.to_string(),
         Ok(network) => panic!("{text:?} was read as {}", arcs(&network)),
     }
@@ -105,9 +106,6 @@ fn faults_name_their_line() {
         ("source,target,successes,trials\na,b,0.5,3", &["line 2", "not a count"]),
         ("a,9.00719925474099E+15", &["line 1", "rounded"]),
         ("4 5\n0 1 0.5\n1 2 0.5", &["line 1", "promises 5 rows", "has 2"]),
-        ("<?xml version=\"1.0\"?>\n<graphml>", &["GraphML"]),
-        ("0,1,0,0,1\n1,0,0,0,0\n0,0,0,1,0\n0,1,0,0,0\n1,0,0,0,0", &["adjacency matrix"]),
-        ("Id,Label\n1,Ann\n2,Bo", &["table of nodes"]),
         ("source,target\n", &["no arcs"]),
     ] {
         assert_mentions(&fault(text), parts);
@@ -132,14 +130,17 @@ fn a_count_header_is_told_from_an_arc() {
     let declared = read("5 2\n1 2\n2 3");
     assert_eq!((arcs(&declared), declared.labels.len()), ("1>2 2>3".into(), 5));
     let told =
-        edge_list::read("5 2\n1 2\n2 3", Reading { header: Some(false), ..Reading::default() });
+        edge_list::read("5 2\n1 2\n2 3", &Reading { header: Some(false), ..Reading::default() });
     assert_eq!(arcs(&told.unwrap()), "1>2 2>3 5>2");
 }
 
 #[test]
 fn direction_follows_the_file_unless_the_user_says() {
     let as_told = |text, direction| {
-        arcs(&edge_list::read(text, Reading { direction: Some(direction), header: None }).unwrap())
+        arcs(
+            &edge_list::read(text, &Reading { direction: Some(direction), ..Reading::default() })
+                .unwrap(),
+        )
     };
     assert_eq!(arcs(&read("# Undirected graph\na b")), "a>b b>a");
     assert_eq!(arcs(&read("Source,Target,Type\na,b,Undirected\nb,c,Directed")), "a>b b>a b>c");
@@ -158,14 +159,14 @@ fn bytes_become_text_or_a_clear_refusal() {
     packer.write_all("\u{feff}é b".as_bytes()).unwrap();
     let packed = packer.finish().unwrap();
     for bytes in [utf16, packed.clone()] {
-        assert_eq!(text::decode(bytes).unwrap(), "é b");
+        assert_eq!(text::decode(bytes, None).unwrap(), "é b");
     }
     assert_mentions(
-        &text::decode(packed[..packed.len() - 3].to_vec()).unwrap_err().to_string(),
+        &text::decode(packed[..packed.len() - 3].to_vec(), None).unwrap_err().to_string(),
         &["incomplete"],
     );
     assert_mentions(
-        &text::decode(b"a b\n\xe9 b".to_vec()).unwrap_err().to_string(),
+        &text::decode(b"a b\n\xe9 b".to_vec(), None).unwrap_err().to_string(),
         &["line 2", "UTF-8"],
     );
 }
@@ -204,10 +205,10 @@ proptest! {
     #[test]
     fn slices_read_like_the_whole_and_nothing_panics(text in "(source,target,p\n)?([ab0-2é#%\"{}.,;\t \r\n]|\n|, ){0,60}", slice in 1..9usize) {
         let in_slices = || {
-            let mut reader = Reader::new(text.clone(), Reading::default())?;
+            let mut reader = Reader::new(text.clone(), &Reading::default())?;
             while reader.advance(slice)? < 1.0 {}
             reader.finish()
         };
-        prop_assert_eq!(in_slices(), edge_list::read(&text, Reading::default()));
+        prop_assert_eq!(in_slices(), edge_list::read(&text, &Reading::default()));
     }
 }

@@ -87,7 +87,7 @@ fn a_written_graph_reads_back_with_its_lone_nodes() {
     assert_eq!(
         *edge_list::read(
             &edge_list::write(&graph, &Default::default(), "A test"),
-            Default::default()
+            &Default::default()
         )
         .unwrap()
         .graph,
@@ -118,7 +118,7 @@ fn built_in_networks_have_their_published_sizes_and_credits() {
         (77, 508, "Knuth"),
         (15, 40, "Breiger"),
     ]) {
-        let graph = edge_list::read(built_in.edge_list(), Default::default()).unwrap().graph;
+        let graph = edge_list::read(built_in.edge_list(), &Default::default()).unwrap().graph;
         assert_eq!((graph.node_count(), graph.arc_count()), (nodes, arcs));
         assert_mentions(built_in.credit(), &[author]);
     }

@@ -2,6 +2,7 @@
 
 mod air;
 mod command_line;
+mod documents;
 mod edge_lists;
 mod evaluation;
 mod exact;

@@ -14,7 +14,7 @@ fn data() -> PathBuf {
 
 #[test]
 #[ignore = "needs KINDLING_DATA"]
-fn edge_lists_give_their_published_counts() {
+fn networks_give_their_published_counts() {
     for (file, nodes, arcs) in [
         ("graphs/nethept-raw.txt --undirected", 15_233, 62_752),
         ("graphs/nethept-wc.txt", 15_229, 62_752),
@@ -29,11 +29,46 @@ fn edge_lists_give_their_published_counts() {
         ("formats/many-probabilities.txt", 167, 634),
         ("formats/out.moreno_highschool_highschool", 70, 366),
         ("formats/out.opsahl-southernwomen", 32, 178),
+        ("formats/asoiaf-book1-edges.csv --nodes formats/asoiaf-book1-nodes.csv", 187, 1_368),
+        ("formats/ca-netscience.mtx", 379, 1_828),
+        ("formats/lesmis_77.mtx", 77, 508),
+        ("formats/lesmis.net", 77, 508),
+        ("formats/lesmis.gml", 77, 508),
+        ("formats/lesmis.graphml", 77, 508),
+        ("formats/miserables.json --undirected", 77, 508),
+        ("formats/les-miserables.json --undirected", 77, 508),
+        ("formats/LesMiserables.gexf", 77, 254),
+        ("formats/karate.gml", 34, 156),
+        ("formats/karate_club.graphml", 34, 156),
+        ("formats/karate.json", 34, 156),
+        ("formats/polblogs.gml", 1_490, 19_022),
+        ("formats/Hi-tech.net", 36, 147),
+        ("formats/jazz.net", 198, 5_484),
+        ("formats/openflights_usa.graphml.gz", 546, 5_562),
+        ("formats/class555_matrix.csv", 24, 77),
+        ("logs/lastfm/user_friends.dat", 1_892, 25_434),
+        ("logs/twitter/graph.txt", 3_140, 12_045),
+        ("logs/android/edges.txt", 9_940, 48_573),
     ] {
         let report = report(&data(), &format!("inspect {file}"));
         assert_eq!(json!([report["nodes"], report["arcs"]]), json!([nodes, arcs]), "{file}");
     }
     assert_mentions(&refusal(&data(), "inspect broken/truncated-download.txt.gz"), &["incomplete"]);
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn logs_give_their_published_counts() {
+    for (files, actions) in [
+        ("digg-clean/graph.csv digg-clean/log.csv", 45_099),
+        ("lastfm-clean/graph.csv lastfm-clean/log.csv", 36_629),
+        ("lastfm/user_friends.dat lastfm/user_taggedartists.dat", 71_064),
+        // Less those by users whom the network lacks.
+        ("android/edges.txt android/cascades.txt", 29_022 - 75),
+    ] {
+        let report = report(&data().join("logs"), &format!("inspect {files}"));
+        assert_eq!(report["actions"], actions, "{files}");
+    }
 }
 
 /// The references and their standard errors are CyNetDiff 0.1.18's.

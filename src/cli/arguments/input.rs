@@ -5,7 +5,8 @@ use crate::cli::files;
 use crate::engine::air::Rule;
 use crate::engine::topics::ModelKind;
 use crate::formats::model_file;
-use crate::formats::network::{Direction, Reading};
+use crate::formats::network::Direction;
+use crate::formats::reading::Reading;
 use crate::formats::text::number;
 use crate::study::built_in::BuiltIn;
 use crate::study::problem::{Outcome, Problem};
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Graph {
-    /// An edge list, or one of karate, les-miserables and florentine
+    /// A network file, or one of karate, les-miserables and florentine
     graph: PathBuf,
     /// What the row "a b" means: a influences b, or a follows b [default: as the file says, else influences]
     #[arg(long, value_name = "influences|follows", value_parser = by_name::<Direction>)]
@@ -30,6 +31,18 @@ pub struct Graph {
     /// Whether the first row is a header [default: judged from the file]
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new())]
     header: Option<bool>,
+    /// A name for each of the network's columns, such as -,follower,followed,p
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    columns: Option<Vec<String>>,
+    /// The encoding of the network's files, such as windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The network's sheet in a workbook [default: the one that is no log]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// A table of the nodes, with an id and a label, and perhaps x, y and a group
+    #[arg(long, value_name = "FILE")]
+    nodes: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -39,7 +52,7 @@ pub struct Input {
     /// ic, lt, tic, tlt or air [default: that of --params, else tic for an item, else ic]
     #[arg(long, value_parser = by_name::<ModelKind>)]
     model: Option<ModelKind>,
-    /// Where probabilities come from: file, wc, trivalency, planted or a number [default: the file's, else wc]
+    /// Where probabilities come from: file, wc, weights, trivalency, planted or a number [default: the file's, else wc]
     #[arg(long, value_name = "RULE", value_parser = probabilities, allow_negative_numbers = true)]
     prob: Option<Probabilities>,
     /// A model file from `kindling learn` or the page
@@ -85,7 +98,7 @@ pub struct Input {
 
 fn probabilities(rule: &str) -> Result<Probabilities, &'static str> {
     let rule = number(rule).map(Probabilities::Constant).or_else(|| by_name(rule).ok());
-    rule.ok_or("use file, wc, trivalency, planted or a number from 0 to 1")
+    rule.ok_or("use file, wc, weights, trivalency, planted or a number from 0 to 1")
 }
 
 pub fn named(path: &Path) -> FileSource {
@@ -95,15 +108,19 @@ pub fn named(path: &Path) -> FileSource {
 impl Graph {
     pub fn scenario(&self, job: JobKind) -> Scenario {
         let direction = if self.undirected { Some(Direction::Both) } else { self.direction };
+        let encoded = Reading { encoding: self.encoding.clone(), ..Reading::default() };
+        let (header, columns, sheet) = (self.header, self.columns.clone(), self.sheet.clone());
         let file = FileSource {
-            reading: Reading { direction, header: self.header },
+            reading: Reading { direction, header, columns, sheet, ..encoded.clone() },
             ..named(&self.graph)
         };
+        let nodes =
+            self.nodes.as_deref().map(|nodes| FileSource { reading: encoded, ..named(nodes) });
         let network = match by_name::<BuiltIn>(&file.name) {
             Ok(built_in) if !self.graph.is_file() => Source::BuiltIn(built_in),
             _ => Source::File(file),
         };
-        Scenario::new(job, network)
+        Scenario { nodes, ..Scenario::new(job, network) }
     }
 }
 

@@ -5,10 +5,56 @@ use super::input::{Graph, named};
 use crate::engine::air::{Influence, Scaling};
 use crate::engine::learn::Recipe;
 use crate::engine::learn::arcs::{DEFAULT_SHRINKAGE, Window};
+use crate::formats::reading::Reading;
 use crate::formats::text::number;
-use crate::study::scenario::{JobKind, Learning, LogSource, Scenario, Weights};
+use crate::study::scenario::{FileSource, JobKind, Learning, LogSource, Scenario, Weights};
 use clap::Args;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct LogFlags {
+    /// A table of item, tag and perhaps count
+    #[arg(long, value_name = "FILE", requires = "log")]
+    item_tags: Option<PathBuf>,
+    /// A name for each of the log's columns, such as time,user,item,-
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        requires = "log"
+    )]
+    log_columns: Option<Vec<String>>,
+    /// The encoding of the log and its tags [default: UTF-8]
+    #[arg(long, value_name = "NAME", requires = "log")]
+    log_encoding: Option<String>,
+    /// The log's sheet in a workbook [default: the one with its columns]
+    #[arg(long, value_name = "NAME", requires = "log")]
+    log_sheet: Option<String>,
+    /// Whether 02/03/2025 is in March [default: as the other dates show]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), requires = "log")]
+    day_first: Option<bool>,
+    /// Match users with nodes whatever their letter case and any leading @
+    #[arg(long, requires = "log")]
+    fold_ids: bool,
+}
+
+impl LogFlags {
+    pub fn name(&self, log: &Path, scenario: &mut Scenario) {
+        let encoded = Reading { encoding: self.log_encoding.clone(), ..Reading::default() };
+        let (columns, sheet) = (self.log_columns.clone(), self.log_sheet.clone());
+        let reading = Reading {
+            columns,
+            sheet,
+            day_first: self.day_first,
+            fold_ids: self.fold_ids,
+            ..encoded.clone()
+        };
+        scenario.log = LogSource::File(FileSource { reading, ..named(log) });
+        scenario.tags =
+            self.item_tags.as_deref().map(|tags| FileSource { reading: encoded, ..named(tags) });
+    }
+}
 
 #[derive(Args)]
 pub struct Lesson {
@@ -16,9 +62,8 @@ pub struct Lesson {
     graph: Graph,
     /// A table of user, item and time
     log: PathBuf,
-    /// A table of item, tag and perhaps count
-    #[arg(long, value_name = "FILE")]
-    item_tags: Option<PathBuf>,
+    #[command(flatten)]
+    flags: LogFlags,
     /// The number of topics [default: as an inner validation split suggests]
     #[arg(long, value_name = "K")]
     topics: Option<u32>,
@@ -73,7 +118,8 @@ impl Lesson {
             iterations,
             ..Learning::default()
         };
-        let (log, tags) = (LogSource::File(named(&self.log)), self.item_tags.as_deref().map(named));
-        Scenario { log, tags, learning, ..self.graph.scenario(job) }
+        let mut scenario = Scenario { learning, ..self.graph.scenario(job) };
+        self.flags.name(&self.log, &mut scenario);
+        scenario
     }
 }

@@ -43,9 +43,8 @@ pub enum Command {
         input: Input,
         /// A table of user, item and time
         log: Option<PathBuf>,
-        /// A table of item, tag and perhaps count
-        #[arg(long, value_name = "FILE", requires = "log")]
-        item_tags: Option<PathBuf>,
+        #[command(flatten)]
+        flags: learning::LogFlags,
     },
     /// Estimate how many nodes some seeds reach, themselves included
     Spread {

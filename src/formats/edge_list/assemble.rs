@@ -52,11 +52,23 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
             conflict(text, &plan, &arc, rows, by_row)
         })
     };
-    let mut values = match column.filter(|column| column.any_given) {
+    let is_weight =
+        |column: &ValueColumn| matches!(column.plan.role, Role::Weight | Role::Dictionary);
+    let column = column.filter(|column| column.any_given);
+    let by_row = column.as_ref().and_then(|column| match column.fault {
+        None => (column.all_whole && is_weight(column)).then_some(&column.values),
+        Some(_) => column.weights.as_ref(),
+    });
+    let weights = by_row.map(|by_row| {
+        let mut sums = vec![0.0; graph.arc_count()];
+        for (row, (source, target)) in pairs.iter().copied().enumerate().chain(mirrored.clone()) {
+            graph.find_arc(source, target).into_iter().for_each(|arc| sums[arc] += by_row[row]);
+        }
+        sums
+    });
+    let mut values = match column {
         None => ArcValues::None,
-        Some(column)
-            if column.all_whole && matches!(column.plan.role, Role::Weight | Role::Dictionary) =>
-        {
+        Some(column) if is_weight(&column) && (column.all_whole || weights.is_some()) => {
             ArcValues::Counts { column: column.plan.name }
         }
         Some(ValueColumn { fault: Some(fault), .. }) => ArcValues::Unusable(fault),
@@ -86,7 +98,9 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
     Ok(Network {
         graph: Arc::new(graph),
         labels,
+        ids: None,
         values,
+        weights,
         topics,
         bounds,
         counts,

@@ -5,8 +5,9 @@ mod plan;
 mod values;
 
 use super::ReadError;
-use super::interner::{Interner, plain_id};
-use super::network::{Network, Reading};
+use super::interner::{Interner, check_id, plain_id};
+use super::network::Network;
+use super::reading::Reading;
 use super::rows::Row;
 use super::text::{counted, quoted};
 use crate::engine::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
@@ -19,11 +20,11 @@ use values::{Group, ValueColumn};
 /// Reads a whole edge list.
 ///
 /// ```
-/// let network = kindling::formats::edge_list::read("a b 0.5\nb c 0.25", Default::default())?;
+/// let network = kindling::formats::edge_list::read("a b 0.5\nb c 0.25", &Default::default())?;
 /// assert_eq!((network.graph.node_count(), network.graph.arc_count()), (3, 2));
 /// # Ok::<(), kindling::formats::ReadError>(())
 /// ```
-pub fn read(text: &str, reading: Reading) -> Result<Network, ReadError> {
+pub fn read(text: &str, reading: &Reading) -> Result<Network, ReadError> {
     let mut reader = Reader::new(text.to_owned(), reading)?;
     reader.advance(usize::MAX)?;
     reader.finish()
@@ -66,7 +67,7 @@ struct Gathered {
 }
 
 impl Reader {
-    pub fn new(text: String, reading: Reading) -> Result<Self, ReadError> {
+    pub fn new(text: String, reading: &Reading) -> Result<Self, ReadError> {
         let plan = Plan::new(&text, reading)?;
         let gathered = Gathered {
             names: Interner::for_text_of(text.len()),
@@ -80,6 +81,11 @@ impl Reader {
                 .collect(),
         };
         Ok(Self { position: plan.start, text, plan, gathered })
+    }
+
+    /// Adds nodes, whether or not a row names them.
+    pub fn declare<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        names.for_each(|name| _ = self.gathered.names.intern(plain_id(name)));
     }
 
     /// Reads about `bytes` more. Returns the share of the text that is read, which ends at 1.
@@ -162,22 +168,11 @@ fn misshapen(row: Row, plan: &Plan) -> ReadError {
     ReadError::new(format!("{shown} does not name two nodes"), remedy)
 }
 
-/// Refuses what is far more likely a slip than a name.
+/// A probability where a node should be means that a field is missing.
 fn check_label(name: &str) -> Result<(), ReadError> {
-    let (what, remedy) = if name.contains(['\n', '\r']) {
-        ("runs over several lines", "Close the quotation mark that opens on this line.")
-    } else if name.starts_with("0.") && name.parse::<f64>().is_ok() {
-        (
-            "looks like a probability, not a node",
-            "Write the source, the target and then the probability.",
-        )
-    } else if name.contains("E+") && super::text::number(name).is_some() {
-        (
-            "is an id that a spreadsheet has rounded",
-            "Export it again with that column formatted as text.",
-        )
-    } else {
-        return Ok(());
-    };
-    Err(ReadError::new(format!("{} {what}", quoted(name)), remedy))
+    if name.starts_with("0.") && name.parse::<f64>().is_ok() {
+        let what = format!("{} looks like a probability, not a node", quoted(name));
+        return Err(ReadError::new(what, "Write the source, the target and then the probability."));
+    }
+    check_id(name)
 }

@@ -4,9 +4,10 @@ use super::values::{Group, Role, ValuePlan};
 use crate::engine::topics::MAX_TOPICS;
 use crate::formats::ReadError;
 use crate::formats::interner::whole_number;
-use crate::formats::network::{Direction, Reading};
+use crate::formats::network::Direction;
+use crate::formats::reading::{Answer, Reading};
 use crate::formats::rows::{Separator, is_comment};
-use crate::formats::table::{self, Sampled, TITLE_ROWS, column_named};
+use crate::formats::table::{self, Sampled, TITLE_ROWS, column_named, holds_unix_times};
 use crate::formats::text::{counted, lines, number, quoted};
 use std::ops::ControlFlow;
 
@@ -34,19 +35,6 @@ const NODE_HEADERS: [(&[&str], &[&str], Direction); 2] = [
 ];
 const PROBABILITY_HEADERS: [&str; 3] = ["p", "prob", "probability"];
 
-/// The starts of formats that must not be taken for edge lists.
-const OTHER_FORMATS: [(&str, &str); 9] = [
-    ("<?xml", "GraphML or GEXF"),
-    ("<graphml", "GraphML"),
-    ("<gexf", "GEXF"),
-    ("<!doctype", "a web page"),
-    ("{", "JSON"),
-    ("*vertices", "Pajek"),
-    ("*network", "Pajek"),
-    ("%%matrixmarket", "Matrix Market"),
-    ("%matrixmarket", "Matrix Market"),
-];
-
 pub struct Plan {
     pub separator: Separator,
     /// The byte at which the arcs start.
@@ -65,8 +53,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(text: &str, reading: Reading) -> Result<Self, ReadError> {
-        refuse_other_formats(text)?;
+    pub fn new(text: &str, reading: &Reading) -> Result<Self, ReadError> {
         let preamble =
             lines(text).take_while(|(_, line)| is_comment(line) || line.trim().is_empty());
         let preamble: Vec<(usize, &str)> = preamble.collect();
@@ -94,15 +81,14 @@ impl Plan {
         };
         plan.start = first.offset;
         plan.width = usual_width(rows);
-        if header.as_deref().and_then(node_columns).is_none() {
-            refuse_other_tables(&sample, plan.width, text)?;
-        }
         let comments = preamble.iter().map(|(_, line)| line.trim_start_matches(['#', '%', ' ']));
         let commented =
             comments.clone().next_back().map(|line| Separator::detect(line).split(line));
         let commented =
             commented.filter(|names| names.len() == plan.width && node_columns(names).is_some());
-        match header.or(commented) {
+        let told =
+            reading.columns.clone().map(|names| check_names(names, plan.width)).transpose()?;
+        match told.or(header).or(commented).or_else(|| plan.guess_names(rows)) {
             Some(names) => plan.name_columns(&names),
             None => {
                 plan.value = ValuePlan::unnamed(plan.width, first.fields.get(2));
@@ -186,10 +172,33 @@ impl Plan {
             );
             let remedy =
                 "Check that the file is complete, or say whether the first row is a header.";
-            let error = ReadError { header_in_doubt: true, ..ReadError::new(what, remedy) };
+            let error = ReadError::new(what, remedy).answered_by([true, false].map(Answer::Header));
             return Err(error.at(text, sample[0].offset));
         }
         Ok(false)
+    }
+
+    /// For a table with no header whose first columns are flags or times, and so cannot be its nodes.
+    fn guess_names(&mut self, rows: &[Sampled]) -> Option<Vec<String>> {
+        let is_flag = |column: usize| {
+            rows.iter()
+                .all(|row| row.fields.get(column).is_some_and(|field| field == "0" || field == "1"))
+        };
+        let others: Vec<usize> = (0..self.width)
+            .filter(|&column| !is_flag(column) && !holds_unix_times(rows, column))
+            .collect();
+        let &[source, target] = &others[..] else { return None };
+        if source < 2 && (source == 0 || !holds_unix_times(rows, 0)) {
+            return None;
+        }
+        let mut names: Vec<String> =
+            (1..=self.width).map(|number| format!("column {number}")).collect();
+        self.notes.push(format!(
+            "There is no header. The nodes are taken to be in {} and {}.",
+            names[source], names[target]
+        ));
+        (names[source], names[target]) = ("source".to_owned(), "target".to_owned());
+        Some(names)
     }
 
     fn name_columns(&mut self, names: &[String]) {
@@ -265,33 +274,15 @@ impl Plan {
     }
 }
 
-fn refuse_other_formats(text: &str) -> Result<(), ReadError> {
-    let top: String = text.trim_start().chars().take(600).collect::<String>().to_lowercase();
-    let words: Vec<&str> = top.split_whitespace().collect();
-    let gml = words.windows(2).any(|pair| pair == ["graph", "["]).then_some("GML");
-    let other = OTHER_FORMATS.iter().find(|(start, _)| top.starts_with(start));
-    other.map(|&(_, name)| name).or(gml).map_or(Ok(()), |name| Err(not_an_edge_list(name)))
-}
-
-/// For a table whose header, if any, names no source and target.
-fn refuse_other_tables(sample: &[Sampled], width: usize, text: &str) -> Result<(), ReadError> {
-    let names: Vec<String> = sample[0].fields.iter().map(|name| name.to_lowercase()).collect();
-    if names.starts_with(&["id".to_owned(), "label".to_owned()]) {
-        return Err(not_an_edge_list("a table of nodes"));
+fn check_names(names: Vec<String>, width: usize) -> Result<Vec<String>, ReadError> {
+    if names.len() >= width && node_columns(&names).is_some() {
+        return Ok(names);
     }
-    let all_numbers =
-        |row: &Sampled| row.fields.iter().skip(1).all(|field| number(field).is_some());
-    let is_square =
-        || lines(text).filter(|(_, line)| !is_comment(line)).count().abs_diff(width) <= 1;
-    if width > 4 && sample[1..].iter().all(all_numbers) && is_square() {
-        return Err(not_an_edge_list("an adjacency matrix"));
-    }
-    Ok(())
-}
-
-fn not_an_edge_list(format: &str) -> ReadError {
-    let remedy = "Export it as an edge list, with a source and a target on each line.";
-    ReadError::new(format!("this looks like {format}, and Kindling reads edge lists"), remedy)
+    let what = format!("the columns {} do not fit its {width} fields", quoted(&names.join(",")));
+    Err(ReadError::new(
+        what,
+        "Name every column, with source and target or follower and followed among them.",
+    ))
 }
 
 /// The most common number of fields. A tie goes to the wider rows.

@@ -91,6 +91,8 @@ pub struct ValueColumn {
     pub plan: ValuePlan,
     /// One for each row, up to the first fault.
     pub values: Vec<f64>,
+    /// Once there is a fault: one for each row, if all are numbers of at least 0.
+    pub weights: Option<Vec<f64>>,
     pub fault: Option<ReadError>,
     pub any_given: bool,
     pub all_whole: bool,
@@ -98,7 +100,14 @@ pub struct ValueColumn {
 
 impl ValueColumn {
     pub fn new(plan: ValuePlan) -> Self {
-        Self { plan, values: Vec::new(), fault: None, any_given: false, all_whole: true }
+        Self {
+            plan,
+            values: Vec::new(),
+            weights: None,
+            fault: None,
+            any_given: false,
+            all_whole: true,
+        }
     }
 
     pub fn add(&mut self, row: Row, text: &str) {
@@ -106,7 +115,12 @@ impl ValueColumn {
         let value = number(field);
         self.any_given |= !field.is_empty();
         self.all_whole &= value.map_or(field.is_empty(), |value| value == value.trunc());
+        let weight = value.filter(|&value| value >= 0.0 && self.plan.role != Role::Ambiguous);
         if self.fault.is_some() {
+            self.weights = self.weights.take().zip(weight).map(|(mut all, weight)| {
+                all.push(weight);
+                all
+            });
             return;
         }
         let fits = |value: f64| match self.plan.role {
@@ -116,7 +130,10 @@ impl ValueColumn {
         };
         match value {
             Some(value) if fits(value) => self.values.push(value),
-            _ => self.fault = Some(self.describe_fault(row, field).at(text, row.offset)),
+            _ => {
+                self.fault = Some(self.describe_fault(row, field).at(text, row.offset));
+                self.weights = weight.map(|weight| [&self.values[..], &[weight]].concat());
+            }
         }
     }
 

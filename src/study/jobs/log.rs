@@ -5,9 +5,10 @@ use crate::engine::log::Log;
 use crate::formats::action_log;
 use crate::formats::network::Network;
 use crate::study::problem::{Outcome, Problem};
+use crate::study::scenario::Role;
 use crate::study::setup::{FileKey, LogKey};
 use crate::study::task::Work;
-use crate::study::worker::Context;
+use crate::study::worker::{Context, Text};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -21,8 +22,7 @@ pub struct LogOverview {
     /// The out-arcs of all adopters of all items, which learning's cost grows with.
     pub exposures: u64,
     pub notes: Vec<String>,
-    /// Of the log's file, and of the tags'.
-    pub fingerprints: [Option<String>; 2],
+    pub fingerprints: Vec<(Role, String)>,
 }
 
 pub struct Logged {
@@ -31,11 +31,10 @@ pub struct Logged {
 }
 
 impl Logged {
-    /// `read` gives a file's text and fingerprint.
     pub fn load(
         key: &LogKey,
         network: &Network,
-        read: impl Fn(&FileKey) -> Outcome<(String, String)>,
+        read: impl Fn(Role, &FileKey) -> Outcome<Text>,
     ) -> Outcome<Self> {
         let graph = &network.graph;
         let (file, tags) = match key {
@@ -45,17 +44,17 @@ impl Logged {
                 return Ok(Self::new("the generated log", planting.log(graph, &truth), graph));
             }
         };
-        let (name, (text, fingerprint)) = (&file.file.name, read(file)?);
-        let (mut log, mut notes) = action_log::read(&text, &network.labels)
-            .map_err(|error| Problem::reading(name, &error))?;
-        let mut fingerprints = [Some(fingerprint), None];
+        let (name, source) = (&file.file.name, read(Role::Log, file)?);
+        let (mut log, mut notes) = action_log::read(&source.text, network, &file.file.reading)
+            .map_err(|error| Problem::in_file(Role::Log, name, &error))?;
+        let mut fingerprints = vec![(Role::Log, source.fingerprint)];
         if let Some(tags) = tags {
+            let source = read(Role::Tags, tags)?;
             let more;
-            let (text, fingerprint) = read(tags)?;
-            (log, more) = action_log::read_tags(&text, log)
-                .map_err(|error| Problem::reading(&tags.file.name, &error))?;
+            (log, more) = action_log::read_tags(&source.text, log)
+                .map_err(|error| Problem::in_file(Role::Tags, &tags.file.name, &error))?;
             notes.extend(more);
-            fingerprints[1] = Some(fingerprint);
+            fingerprints.push((Role::Tags, source.fingerprint));
         }
         let Self { log, overview } = Self::new(name, log, graph);
         Ok(Self { log, overview: LogOverview { notes, fingerprints, ..overview } })
@@ -70,7 +69,7 @@ impl Logged {
             tags: log.tag_names().len(),
             exposures: log.actions().iter().map(|by| graph.out_degree(by.user) as u64).sum(),
             notes: Vec::new(),
-            fingerprints: [None, None],
+            fingerprints: Vec::new(),
         };
         Self { log: Arc::new(log), overview }
     }

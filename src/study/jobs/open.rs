@@ -27,12 +27,15 @@ pub struct Overview {
     pub direction: Direction,
     pub first_row: Option<[String; 2]>,
     pub has_probabilities: bool,
+    pub has_weights: bool,
     pub has_topics: bool,
     pub has_bounds: bool,
     pub has_counts: bool,
     /// A node with the most out-arcs, and how many it has.
     pub hub: (Node, usize),
-    pub fingerprint: Option<String>,
+    pub fingerprints: Vec<(Role, String)>,
+    /// What the other sheets of its workbook seem to be for.
+    pub other_sheets: Vec<Role>,
     pub notes: Vec<String>,
 }
 
@@ -66,10 +69,10 @@ impl Ready {
     }
 
     pub fn fingerprints(&self) -> Vec<(Role, String)> {
-        let [log, tags] = self.log.as_ref().map(|log| log.fingerprints.clone()).unwrap_or_default();
-        let model = self.fitted().and_then(|fitted| fitted.fingerprint.clone());
-        let all = Role::ALL.into_iter().zip([self.overview.fingerprint.clone(), log, tags, model]);
-        all.filter_map(|(role, fingerprint)| Some((role, fingerprint?))).collect()
+        let model =
+            self.fitted().and_then(|fitted| Some((Role::Model, fitted.fingerprint.clone()?)));
+        let log = self.log.iter().flat_map(|log| &log.fingerprints);
+        self.overview.fingerprints.iter().chain(log).cloned().chain(model).collect()
     }
 }
 
@@ -148,7 +151,9 @@ impl Work for Describe {
             has_bounds: network.bounds.is_some(),
             has_counts: network.counts.is_some(),
             hub: degrees.max_by_key(|&(_, degree)| degree).unwrap_or_default(),
-            fingerprint: loaded.fingerprint.clone(),
+            fingerprints: loaded.fingerprints.clone(),
+            other_sheets: loaded.other_sheets.clone(),
+            has_weights: network.weights.is_some(),
             notes: network.notes.clone(),
         })
     }

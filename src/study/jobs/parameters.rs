@@ -4,10 +4,11 @@ use crate::engine::topics::{ModelKind, TopicModel};
 use crate::formats::model_file;
 use crate::formats::text::counted;
 use crate::study::problem::{Fix, Outcome, Problem};
+use crate::study::scenario::Role;
 use crate::study::setup::{FitKey, Fitted};
 use crate::study::task::Work;
 use crate::study::wording::{planted_origin, source_name};
-use crate::study::worker::Context;
+use crate::study::worker::{Context, Text};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -25,7 +26,7 @@ impl Work for Obtain {
                 Ok(Fitted::new(planting.model, planted_origin(&planting), model, graph))
             }
             FitKey::File(key) => {
-                let (text, fingerprint) = context.read_text(&key)?;
+                let Text { text, fingerprint, .. } = context.read_text(Role::Model, &key)?;
                 let (kind, origin, model) = model_file::read(&text, network)
                     .map_err(|error| Problem::reading(&key.file.name, &error))?;
                 let origin = format!("{}, which holds {origin}", key.file.name);

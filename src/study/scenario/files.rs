@@ -1,8 +1,9 @@
 //! The files that a scenario names. Their contents never enter it.
 
 use super::{JobKind, LogSource, Probabilities, Scenario, Source};
-use crate::formats::network::Reading;
-use crate::formats::{action_log, model_file};
+use crate::formats::model_file;
+use crate::formats::reading::Reading;
+use crate::formats::workbook::Holding;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,24 +24,40 @@ impl FileSource {
 }
 
 /// What a file is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
     Network,
+    /// The labels, groups and positions of a network's nodes.
+    Nodes,
     Log,
     Tags,
     Model,
 }
 
 impl Role {
-    pub const ALL: [Self; 4] = [Self::Network, Self::Log, Self::Tags, Self::Model];
+    pub const ALL: [Self; 5] = [Self::Network, Self::Nodes, Self::Log, Self::Tags, Self::Model];
 
     /// What the first lines of a file give away. A network gives nothing away.
     pub fn of_text(top: &str) -> Option<Self> {
-        match model_file::kind_of(top) {
-            Some(_) => Some(Self::Model),
-            None if action_log::is_log(top) => Some(Self::Log),
-            None => action_log::is_tags(top).then_some(Self::Tags),
+        model_file::kind_of(top)
+            .map(|_| Self::Model)
+            .or_else(|| Holding::of_text(top).map(Self::from))
+    }
+
+    /// What to look for in a workbook.
+    pub fn holding(self) -> Holding {
+        match self {
+            Self::Network | Self::Model => Holding::Network,
+            Self::Nodes => Holding::Nodes,
+            Self::Log => Holding::Log,
+            Self::Tags => Holding::Tags,
         }
+    }
+}
+
+impl From<Holding> for Role {
+    fn from(holding: Holding) -> Self {
+        Self::ALL.into_iter().find(|role| role.holding() == holding).expect("each has a role")
     }
 }
 
@@ -50,6 +67,7 @@ impl Scenario {
             (Role::Network, Source::File(file), _) | (Role::Log, _, LogSource::File(file)) => {
                 Some(file)
             }
+            (Role::Nodes, Source::File(_), _) => self.nodes.as_ref(),
             (Role::Tags, ..) => self.tags.as_ref(),
             (Role::Model, ..) => self.model_file.as_ref(),
             _ => None,
@@ -59,6 +77,7 @@ impl Scenario {
     pub fn set_file(&mut self, role: Role, file: FileSource) {
         match role {
             Role::Network => self.network = Source::File(file),
+            Role::Nodes => self.nodes = Some(file),
             Role::Log => self.log = LogSource::File(file),
             Role::Tags => self.tags = Some(file),
             Role::Model => self.model_file = Some(file),
@@ -80,7 +99,7 @@ impl Scenario {
     /// The files without which the job cannot run.
     pub fn needed_files(&self) -> impl Iterator<Item = (Role, &FileSource)> {
         let needed = |role: &Role| match role {
-            Role::Network => true,
+            Role::Network | Role::Nodes => true,
             Role::Log => self.needs_log(),
             Role::Tags => self.needs_log() && self.file(Role::Log).is_some(),
             Role::Model => {

@@ -37,6 +37,9 @@ pub struct Scenario {
     #[serde(default)]
     pub job: JobKind,
     pub network: Source,
+    /// A table of the nodes of the network's file.
+    #[serde(default)]
+    pub nodes: Option<FileSource>,
     #[serde(default)]
     pub model: ModelSpec,
     /// The seeds to simulate.
@@ -127,6 +130,7 @@ impl Scenario {
             seeds: Vec::new(),
             selection: Selection::default(),
             sampling: Sampling::default(),
+            nodes: None,
             model_file: None,
             planting: Planting::default(),
             log: LogSource::None,

@@ -29,6 +29,8 @@ pub enum Probabilities {
     Auto,
     File,
     Wc,
+    /// Each arc's share of the file's weights into its target.
+    Weights,
     Trivalency,
     Constant(f64),
     /// As the scenario's `planting` invents them.

@@ -172,12 +172,19 @@ impl Workbench {
             ))));
         }
         for (role, file) in files {
-            if role == Role::Tags && draft.scenario.file(Role::Log).is_none() {
-                let message = format!(
-                    "{}: tags belong to the items of a log. Open the log first.",
-                    file.name
-                );
-                return self.apply(Action::Refuse(Problem::new(message)));
+            let owner = match role {
+                Role::Nodes => Some((
+                    Role::Network,
+                    "a table of nodes belongs to a table of edges. Open that first",
+                )),
+                Role::Tags => {
+                    Some((Role::Log, "tags belong to the items of a log. Open the log first"))
+                }
+                _ => None,
+            };
+            if let Some((_, why)) = owner.filter(|&(owner, _)| draft.scenario.file(owner).is_none())
+            {
+                return self.apply(Action::Refuse(Problem::new(format!("{}: {why}.", file.name))));
             }
             draft.add_file(role, file);
         }

@@ -46,12 +46,15 @@ impl Draft {
             if is_own || scenario.log != LogSource::Planted {
                 scenario.log = LogSource::None;
             }
-            (scenario.tags, scenario.model_file) = (None, None);
+            (scenario.nodes, scenario.tags, scenario.model_file) = (None, None, None);
             (scenario.robustness.intervals, scenario.robustness.measured) =
                 (Uncertainty::Auto, Vec::new());
             // A new file's own probabilities must not be overridden by a rule chosen for another.
             let carries_over = match scenario.model.probabilities {
-                Probabilities::Auto | Probabilities::File | Probabilities::ModelFile => false,
+                Probabilities::Auto
+                | Probabilities::File
+                | Probabilities::Weights
+                | Probabilities::ModelFile => false,
                 Probabilities::Learned => scenario.log == LogSource::Planted,
                 _ => !is_own,
             };
@@ -91,8 +94,19 @@ impl Draft {
             }
             None => self.edit(|scenario| bring_in(scenario, role, &held)),
         }
-        self.inherits_lists |= role == Role::Network;
+        self.inherits_lists |= role <= Role::Nodes;
         self.files.insert(role, held);
+    }
+
+    /// Takes in the workbook's other sheets, where one alone serves a purpose that no file does.
+    /// Returns whether there were any.
+    pub fn add_sheets(&mut self, sheets: &[Role]) -> bool {
+        let Some(book) = self.files.get(&Role::Network).cloned() else { return false };
+        let is_alone = |role: &Role| sheets.iter().filter(|sheet| *sheet == role).count() == 1;
+        let wanted = [Role::Nodes, Role::Log, Role::Tags].into_iter().filter(is_alone);
+        let new: Vec<Role> = wanted.filter(|&role| self.scenario.file(role).is_none()).collect();
+        new.iter().for_each(|&role| self.add_file(role, book.clone()));
+        !new.is_empty()
     }
 
     /// The first file that is needed and not held.
@@ -134,7 +148,7 @@ impl Draft {
 fn bring_in(scenario: &mut Scenario, role: Role, held: &HeldFile) {
     scenario.set_file(role, FileSource::named(&held.name));
     match role {
-        Role::Network => {}
+        Role::Network | Role::Nodes => {}
         Role::Log | Role::Tags => {
             scenario.tags.take_if(|_| role == Role::Log);
             if scenario.job.runs_model() {

@@ -291,9 +291,12 @@ impl Workbench {
     fn finish_loading(&mut self) -> bool {
         let Some(Pending::Loading(draft, _, job)) = &self.pending else { return false };
         let Some(outcome) = job.take_outcome() else { return false };
-        let draft = draft.clone();
+        let mut draft = draft.clone();
         self.pending = None;
         match outcome {
+            Ok(ready) if draft.inherits_lists && draft.add_sheets(&ready.overview.other_sheets) => {
+                self.propose(draft)
+            }
             Ok(ready) => self.commit(draft, ready),
             Err(problem) => self.refuse(problem, draft),
         }

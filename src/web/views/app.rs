@@ -107,8 +107,8 @@ fn refusal(ui: &Ui) -> Html {
             <div>
                 <p>{ &problem.message }</p>
                 <p class="row">
-                    for &fix in &problem.fixes {
-                        <button onclick={ui.on(move |_| Action::Fix(fix))}>{ fix.label() }</button>
+                    for fix in &problem.fixes {
+                        <button onclick={let fix = fix.clone(); ui.on(move |_| Action::Fix(fix.clone()))}>{ fix.label() }</button>
                     }
                     <span class="help">{ "Nothing was changed." }</span>
                 </p>

@@ -77,6 +77,12 @@ fn probabilities(ui: &Ui) -> Html {
             "Weighted cascade",
             "1 / in-degree: the more voices a node hears, the less each counts.",
         ),
+        (
+            Probabilities::Weights,
+            !topical && overview.is_some_and(|overview| overview.has_weights),
+            "Shared by the file's weights",
+            "Each arc's share of the weights into its target.",
+        ),
         (Probabilities::Constant(p), !topical, "The same on every arc", ""),
         (
             Probabilities::Trivalency,

@@ -1,0 +1,178 @@
+use crate::command_line::{refusal, report};
+use crate::edge_lists::arcs;
+use crate::oracles::seeded;
+use crate::rig::{Rig, assert_mentions, dropped};
+use kindling::formats::network::{ArcValues, Network};
+use kindling::formats::reading::Reading;
+use kindling::formats::{ReadError, documents};
+use kindling::study::problem::Fix;
+use kindling::study::request::NodeList;
+use kindling::study::workbench::Action;
+use proptest::prelude::*;
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use serde_json::json;
+
+fn read(text: &str) -> Result<Network, ReadError> {
+    documents::read(text, &Reading::default()).map(|network| network.expect("it is no edge list"))
+}
+
+/// Each has a → b at 0.5, b and c joined both ways at 0.25, and d alone.
+const SAMPLES: [&str; 9] = [
+    r#"<graphml><key id="k" for="edge" attr.name="p"><default>0.25</default></key><graph edgedefault="directed">
+       <node id="a"/><node id="b"/><node id="c"/><node id="d"/>
+       <edge source="a" target="b"><data key="k">0.5</data></edge><edge source="b" target="c" directed="false"/></graph></graphml>"#,
+    r#"<?xml version="1.0"?><gexf xmlns="http://gexf.net/1.3"><graph><nodes><node id="0" label="a"/><node id="1" label="b"/>
+       <node id="2" label="c"/><node id="3" label="d"/></nodes><edges><edge source="0" target="1" type="directed" weight="0.5"/>
+       <edge source="1" target="2" weight="0.25"/></edges></graph></gexf>"#,
+    "# made by hand\ngraph [ node [ id 1 label \"&#97;\" ] node [ id 2 label \"b\" ] node [ id 3 label \"c\" ] node [ id 4 label \"d\" ]
+     edge [ source 1 target 2 value 0.5 ] edge [ source 2 target 3 value 0.25 ] edge [ source 3 target 2 value 0.25 ] directed 1 ]",
+    "% a comment\n*Vertices 4\n1 \"a\"\n2 b\n3 \"c\"\n4 \"d\"\n*Arcs\n1 2 0.5 c Red\n*EDGES\n2 3 0.25\n",
+    "*Vertices 4\n1 a\n2 b\n3 c\n4 d\n*Matrix\n0 0.5 0 0\n0 0 0.25 0\n0 0.25 0 0\n0 0 0 0",
+    r#"{"directed": true, "nodes": [{"id": "a"}, {"id": "b"}, {"id": "c"}, {"id": "d"}], "edges": [{"source": "a", "target": "b", "p": 0.5},
+       {"source": "b", "target": "c", "p": 0.25}, {"source": "c", "target": "b", "p": 0.25}]}"#,
+    r#"{"nodes": [{"name": "a"}, {"name": "b"}, {"name": "c"}, {"name": "d"}], "links": [{"source": 0, "target": 1, "value": 0.5},
+       {"source": 1, "target": 2, "value": 0.25}, {"source": 2, "target": 1, "value": 0.25}]}"#,
+    r#"{"options": {"type": "mixed"}, "nodes": [{"key": "a"}, {"key": "b"}, {"key": "c"}, {"key": "d"}], "edges": [{"source": "a", "target": "b",
+       "attributes": {"weight": 0.5}}, {"source": "b", "target": "c", "undirected": true, "attributes": {"weight": 0.25}}]}"#,
+    ";a;b;c;d\na;0;0,5;;\nb;0;0;0,25;0\nc;0;0,25;0;0\nd;0;0;0;0",
+];
+
+#[test]
+fn every_format_gives_the_same_network() {
+    for text in SAMPLES {
+        let network = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(
+            (arcs(&network).as_str(), network.labels.len()),
+            ("a>b:0.5 b>c:0.25 c>b:0.25", 4),
+            "{text}"
+        );
+    }
+    let market =
+        read("%%MatrixMarket matrix coordinate real symmetric\n% 9 9 9\n3 3 1\n2 1 0.5").unwrap();
+    assert_eq!((arcs(&market).as_str(), market.labels.len()), ("1>2:0.5 2>1:0.5", 3));
+}
+
+#[test]
+fn an_undeclared_node_is_added_and_reported() {
+    let network = read(r#"<gexf><graph defaultedgetype="directed"><node id="a"/><edge source="a" target="b"/></graph></gexf>"#).unwrap();
+    assert_eq!(arcs(&network), "a>b");
+    assert_mentions(&network.notes.join(" "), &["Added 1 node", "\"b\""]);
+}
+
+#[test]
+fn faults_name_their_place() {
+    for (text, parts) in [
+        ("<graphml><graph>\n<edge source=\"a\"/></graph></graphml>", &["line 2", "no target"][..]),
+        ("<graphml><graph><node id=\"a\"/>", &["XML"]),
+        ("<!DOCTYPE html><html></html>", &["\"html\""]),
+        ("graph [\nnode [ id 1 ]\nedge [ source 1 ]\n]", &["line 3", "source or a target"]),
+        ("graph [\nnode [ id 1", &["line 2", "never closed"]),
+        ("*Vertices 2\n*Arcs\n1 3", &["line 3", "\"3\"", "2 vertices"]),
+        ("*Vertices 99999999999", &["line 1", "ten million"]),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2", &["promises 2 entries"]),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 2", &["line 2", "not square"]),
+        (r#"{"links": [{"source": "a"}]}"#, &["edge 1 has no target"]),
+        (
+            r#"{"links": [{"source": "a", "target": "b", "p": 0.1}, {"source": "b", "target": "c", "p": 30}]}"#,
+            &["edge 2", "\"30\""],
+        ),
+        ("Id,Label\n1,Ann\n2,Bo", &["table of nodes"]),
+    ] {
+        let (Err(error) | Ok(Network { values: ArcValues::Unusable(error), .. })) = read(text)
+        else {
+            panic!("{text} was read")
+        };
+        assert_mentions(&error.to_string(), parts);
+    }
+}
+
+#[test]
+fn a_table_of_nodes_brings_labels_places_and_groups_and_a_log_may_use_its_ids() {
+    let mut rig = Rig::new(2);
+    let nodes = "Id,Label,x,y,modularity_class\n1,Ann,0,0,a\n2,Bo,2,1,b\n3,Bo,1,1,a";
+    rig.act(dropped(&[
+        ("nodes.csv", nodes),
+        ("edges.csv", "Source,Target,Type,Id,Label\n1,2,Directed,0,x"),
+    ]));
+    let picture = rig.bench.results.picture.finished().unwrap();
+    assert_eq!(picture.positions, [[0.0, 50.0], [100.0, 0.0], [50.0, 0.0]]);
+    assert_eq!(picture.shape.dots.iter().map(|dot| dot.group).collect::<Vec<_>>(), [1, 2, 1]);
+    assert_eq!(rig.report()["seeds"], json!(["Ann", "Bo (3)", "Bo (2)"]));
+    rig.open("log.csv", "user,item,time\n1,x,1\n2,x,2\n1,y,1\n1,z,1");
+    assert_eq!(rig.report()["actions"], 4);
+}
+
+#[test]
+fn weights_share_influence_only_when_asked() {
+    let mut rig = Rig::new(1);
+    rig.open("net.txt", "a c 1.5\nb c 2\na c 4.5");
+    assert_mentions(rig.problem(), &["line 1", "not a probability"]);
+    rig.act(Action::Fix(Fix::ScaleByWeights));
+    rig.act(Action::View(kindling::study::scenario::JobKind::Spread));
+    rig.set(NodeList::Seeds, "a");
+    assert_eq!(rig.report()["exact"], 1.75);
+    rig.open("named.csv", "source,target,weight\na,c,1.5\nb,c,0.5");
+    rig.set(NodeList::Seeds, "a");
+    assert_eq!(rig.report()["exact"], 1.5);
+    assert_mentions(
+        rig.bench.opened().unwrap().all_notices().next().unwrap(),
+        &["not taken as probabilities"],
+    );
+}
+
+#[test]
+fn one_workbook_holds_a_network_and_a_log_and_other_encodings_are_asked_about() {
+    let (folder, mut book) = (tempfile::TempDir::new().unwrap(), Workbook::new());
+    let orders = book.add_worksheet().set_name("Orders").unwrap();
+    orders.write_row(2, 0, ["Customer", "Product", "Order date"]).unwrap();
+    for (row, (customer, day)) in (3..).zip([("Zoë", 2), ("Bo Li", 13)]) {
+        orders.write_row(row, 0, [customer, "Tea"]).unwrap();
+        let date = ExcelDateTime::from_ymd(2025, 3, day).unwrap();
+        orders
+            .write_with_format(row, 2, &date, &Format::new().set_num_format("dd/mm/yyyy"))
+            .unwrap();
+    }
+    book.add_worksheet()
+        .set_name("Fans")
+        .unwrap()
+        .write_row_matrix(0, 0, [["Follower", "Followed"], ["Bo Li", "Zoë"]])
+        .unwrap();
+    book.save(folder.path().join("shop.xlsx")).unwrap();
+    let learned = report(folder.path(), "learn shop.xlsx shop.xlsx --window 950400");
+    assert_eq!(
+        json!([learned["actions"], learned["topics"][0]["influencers"][0]]),
+        json!([2, "Zoë"])
+    );
+    assert_mentions(
+        &refusal(folder.path(), "learn shop.xlsx shop.xlsx --window 950399"),
+        &["no influence"],
+    );
+    book.add_worksheet().set_name("Notes").unwrap().write(0, 0, "Ask about March").unwrap();
+    book.save(folder.path().join("shop.xlsx")).unwrap();
+    assert_mentions(&refusal(folder.path(), "inspect shop.xlsx"), &["--sheet \"Fans\""]);
+    assert_eq!(report(folder.path(), "inspect shop.xlsx --sheet Fans")["arcs"], 1);
+
+    std::fs::write(folder.path().join("old.csv"), b"a,b\nZo\xeb,a\nZo\xeb,b").unwrap();
+    assert_mentions(
+        &refusal(folder.path(), "inspect old.csv"),
+        &["line 2", "--encoding windows-1252"],
+    );
+    assert_eq!(
+        report(folder.path(), "inspect old.csv --encoding windows-1252")["most_out_arcs"]["node"],
+        "Zoë"
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(4_000))]
+
+    #[test]
+    fn a_damaged_document_is_read_or_refused_with_a_remedy(sample in 0..SAMPLES.len(), at in 0..400usize, cut in 0..30usize, put in "[ \n\"\\[\\]{}<>&#%*,;0-9é-]{0,3}") {
+        let (text, at) = (SAMPLES[sample], at % SAMPLES[sample].len());
+        let damaged = format!("{}{put}{}", &text[..at], &text[text.len().min(at + cut)..]);
+        match documents::read(&damaged, &Reading::default()) {
+            Ok(network) => prop_assert!(network.is_none_or(|network| network.labels.len() == network.graph.node_count())),
+            Err(error) => prop_assert!(!error.remedy.is_empty()),
+        }
+    }
+}
