@@ -74,6 +74,7 @@ impl Session {
         let mut runner = Runner(Threads::new(threads, &memory));
         let ready = runner.open(&scenario)?;
         notify(&scenario.adopt_fingerprints(ready.fingerprints()));
+        notify(&ready.overview.notice);
         notify(ready.model.iter().flat_map(|model| &model.notices));
         Ok(Self { runner, scenario, ready })
     }

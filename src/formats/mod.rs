@@ -4,6 +4,7 @@ pub mod action_log;
 pub mod documents;
 pub mod edge_list;
 mod interner;
+pub mod lookalikes;
 pub mod measurements;
 pub mod model_file;
 pub mod network;

@@ -200,3 +200,15 @@ fn notices_go_to_standard_error() {
     assert_mentions(&String::from_utf8_lossy(&output.stderr), &["k is 9", "only 4 nodes"]);
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["spread"], 4.0);
 }
+
+#[test]
+fn labels_that_look_alike_get_a_notice() {
+    let notices = |other: &str| {
+        let folder = folder_with(&[("net.txt", &format!("Zoë Bo\nBo {other}"))]);
+        String::from_utf8(run(folder.path(), "spread net.txt --seeds Bo").stderr).unwrap()
+    };
+    for other in ["zoë", "Zoë.", "Zoe\u{308}", "Ｚoë"] {
+        assert_mentions(&notices(other), &["1 pair", "\"Zoë\"", other]);
+    }
+    assert_eq!(notices("Zoe"), "");
+}

@@ -6,6 +6,7 @@ use super::log::{DescribeLog, LogOverview};
 use super::parameters::Obtain;
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
+use crate::formats::lookalikes;
 use crate::formats::network::{ArcValues, Direction};
 use crate::study::crew::Crew;
 use crate::study::model::ModelSummary;
@@ -37,6 +38,8 @@ pub struct Overview {
     /// What the other sheets of its workbook seem to be for.
     pub other_sheets: Vec<Role>,
     pub notes: Vec<String>,
+    /// A doubt about the labels, to show beside every result.
+    pub notice: Option<String>,
 }
 
 impl Overview {
@@ -155,6 +158,7 @@ impl Work for Describe {
             other_sheets: loaded.other_sheets.clone(),
             has_weights: network.weights.is_some(),
             notes: network.notes.clone(),
+            notice: lookalikes::notice(&network.labels),
         })
     }
 }

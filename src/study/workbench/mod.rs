@@ -351,6 +351,6 @@ impl Opened {
         let select = self.request.select.notices.iter().filter(move |_| selecting);
         let log = self.ready.log.iter().flat_map(|log| &log.notes);
         let model = self.ready.model.iter().flat_map(|model| &model.notices);
-        self.notices.iter().chain(log).chain(model).chain(select)
+        self.notices.iter().chain(&self.ready.overview.notice).chain(log).chain(model).chain(select)
     }
 }
