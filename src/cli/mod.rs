@@ -84,11 +84,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
             let mut scenario = input.scenario(JobKind::Spread)?;
             (scenario.sampling.runs, scenario.sampling.exact) = (*runs, *exact);
             let mut session = open(scenario)?;
-            session.read_list(
-                NodeList::Seeds,
-                seeds.seeds.as_deref(),
-                seeds.seeds_file.as_deref(),
-            )?;
+            session.read_seeds(&seeds.seeds, &seeds.seeds_file)?;
             (session, extras)
         }
         Command::Select { input, choice, runs, extras } => {
@@ -105,11 +101,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
             let mut scenario = input.scenario(JobKind::Spread)?;
             scenario.sampling.cascade = number - 1;
             let mut session = open(scenario)?;
-            session.read_list(
-                NodeList::Seeds,
-                seeds.seeds.as_deref(),
-                seeds.seeds_file.as_deref(),
-            )?;
+            session.read_seeds(&seeds.seeds, &seeds.seeds_file)?;
             return print(session.cascade()?);
         }
         Command::Learn { lesson, model, extras } => {
@@ -127,11 +119,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
         }
         Command::Robust { flags, extras } => {
             let mut session = open(flags.scenario(extras.plot.is_some())?)?;
-            session.read_list(
-                NodeList::Seeds,
-                flags.seeds.as_deref(),
-                flags.seeds_file.as_deref(),
-            )?;
+            session.read_seeds(&flags.seeds, &flags.seeds_file)?;
             (session, extras)
         }
         Command::Sample { flags, extras } => (open(flags.scenario()?)?, extras),

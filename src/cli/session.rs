@@ -22,7 +22,7 @@ use crate::study::setup::{Setup, Sources};
 use crate::study::worker::Memory;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A result for programs and for people.
@@ -87,6 +87,10 @@ impl Session {
             session.runner.open(&scenario).map(|ready| session.ready.model = ready.model).err();
         notify(session.ready.model.iter().flat_map(|model| &model.notices));
         Ok(((session.subject().inspect(), prose::inspect(&session.ready)), problem))
+    }
+
+    pub fn read_seeds(&mut self, typed: &Option<String>, file: &Option<PathBuf>) -> Outcome<()> {
+        self.read_list(NodeList::Seeds, typed.as_deref(), file.as_deref())
     }
 
     /// Fills a list from a flag's value or from a file, if either is given.

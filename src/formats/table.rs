@@ -77,7 +77,7 @@ impl<const N: usize> Layout<N> {
             None => (0, std::array::from_fn(|column| column), None),
         };
         let Some(first) = sample.drain(skipped..).next() else {
-            return Err(ReadError::new("there are no rows", format!("Give the columns {wanted}.")));
+            return Err(ReadError::new("there are no rows", "Add some below the header."));
         };
         let names_some = known.iter().any(|names| column_named(&first.fields, names).is_some());
         if header.is_none() && (first.fields.len() != N || names_some) {

@@ -53,6 +53,15 @@ fn every_format_gives_the_same_network() {
 }
 
 #[test]
+fn a_table_that_is_nearly_square_is_never_taken_for_something_else() {
+    let rows = |count: usize, row: &str| format!("{row}\n").repeat(count);
+    let stray_column = rows(8, "0,1,0,0,1,0,0,0,note");
+    assert_mentions(&read(&stray_column).unwrap_err().to_string(), &["8 rows and 9 columns"]);
+    let by_topic = format!("source,target,p1,p2,p3\n{}", rows(5, "1,2,0.1,0.2,0.3"));
+    assert_eq!(documents::read(&by_topic, &Reading::default()), Ok(None));
+}
+
+#[test]
 fn an_undeclared_node_is_added_and_reported() {
     let network = read(r#"<gexf><graph defaultedgetype="directed"><node id="a"/><edge source="a" target="b"/></graph></gexf>"#).unwrap();
     assert_eq!(arcs(&network), "a>b");

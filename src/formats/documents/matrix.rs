@@ -1,15 +1,18 @@
 //! Adjacency matrices: square tables, and Matrix Market's lists of entries. A row influences its columns.
 
 use super::listing::{Attributes, Edge, Listing};
-use crate::formats::ReadError;
 use crate::formats::interner::whole_number;
 use crate::formats::rows::Separator;
 use crate::formats::table;
 use crate::formats::text::{counted, lines, number, quoted};
+use crate::formats::{ReadError, edge_list};
 use std::ops::ControlFlow;
 
 /// Each declared node takes memory, whether or not the file goes on to use it.
 const MOST_DECLARED: u64 = 10_000_000;
+
+/// A table this few rows from square may be a matrix with a title, a total or a stray column.
+const SLACK: usize = 3;
 
 pub fn check_size(field: &str) -> Result<usize, ReadError> {
     let refuse = || {
@@ -86,12 +89,12 @@ pub fn read_square(text: &str) -> Option<Result<Listing, ReadError>> {
     let separator = Separator::detect(text);
     let sample = table::sample(text, separator, 0);
     let (top, below) = sample.split_first().filter(|(_, below)| !below.is_empty())?;
-    let top = &top.fields;
+    let top = Some(&top.fields).filter(|_| !edge_list::has_named_ends(&sample))?;
     let width = below.iter().map(|row| row.fields.len()).fold(top.len(), usize::max);
     let mut rows: Vec<(usize, Vec<String>)> = Vec::new();
     let too_long = separator.for_each_row(text, 0, |row| {
         rows.push((row.offset, row.fields.iter().map(|&field| field.to_owned()).collect()));
-        if rows.len() > width + 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if rows.len() > width + SLACK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     let side: Vec<&String> = rows[1..].iter().map(|(_, fields)| &fields[0]).collect();
     let has_side = too_long.is_continue()
@@ -103,10 +106,14 @@ pub fn read_square(text: &str) -> Option<Result<Listing, ReadError>> {
     let is_numeric = |(_, fields): &(usize, Vec<String>)| {
         fields.len() == size && fields.iter().all(|field| number(field).is_some())
     };
-    if !has_side
-        && (too_long.is_break() || size < 5 || top.len() != size || !body.iter().all(is_numeric))
-    {
-        return None;
+    if !has_side && (size < 5 || top.len() != size || !body.iter().all(is_numeric)) {
+        let nearly = width >= 8 && rows.len().abs_diff(width) <= SLACK;
+        let what = format!(
+            "with {} rows and {width} columns, this is nearly an adjacency matrix",
+            rows.len()
+        );
+        let remedy = "Make it a square of numbers. If it is an edge list, give it a header with source and target.";
+        return nearly.then(|| Err(ReadError::new(what, remedy)));
     }
     let names: Vec<String> = if has_top {
         top[top.len() - size..].to_vec()

@@ -13,6 +13,7 @@ use super::text::{counted, quoted};
 use crate::engine::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
 use crate::engine::matrix::Matrix;
 use plan::Plan;
+pub(super) use plan::has_named_ends;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use values::{Group, ValueColumn};

@@ -319,3 +319,10 @@ fn stands_out(sample: &[Sampled]) -> bool {
         && names.iter().all(is_word)
         && (names_values || (numeric(0) && numeric(1) && !names.iter().any(reappears)))
 }
+
+/// Whether a header names the two nodes of an arc.
+pub fn has_named_ends(sample: &[Sampled]) -> bool {
+    NODE_HEADERS
+        .iter()
+        .any(|&(first, second, _)| table::find_header(sample, [first, second]).is_some())
+}
