@@ -58,7 +58,9 @@ fn a_table_that_is_nearly_square_is_never_taken_for_something_else() {
     let stray_column = rows(8, "0,1,0,0,1,0,0,0,note");
     assert_mentions(&read(&stray_column).unwrap_err().to_string(), &["8 rows and 9 columns"]);
     let by_topic = format!("source,target,p1,p2,p3\n{}", rows(5, "1,2,0.1,0.2,0.3"));
-    assert_eq!(documents::read(&by_topic, &Reading::default()), Ok(None));
+    for edge_list in [&by_topic, "a b\na c\nb c", "1 2\n1 3\n2 3", "0 1 2\n1 2 5\n2 0 3"] {
+        assert_eq!(documents::read(edge_list, &Reading::default()), Ok(None), "{edge_list}");
+    }
 }
 
 #[test]

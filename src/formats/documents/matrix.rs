@@ -97,7 +97,11 @@ pub fn read_square(text: &str) -> Option<Result<Listing, ReadError>> {
         if rows.len() > width + SLACK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     let side: Vec<&String> = rows[1..].iter().map(|(_, fields)| &fields[0]).collect();
+    // The rows of a tiny edge list can repeat its first row by chance, as a triangle's do.
+    let named = side.iter().all(|label| number(label).is_none());
     let has_side = too_long.is_continue()
+        && width > side.len()
+        && (side.len() > 3 || named || top[0].is_empty())
         && side.len() > 1
         && top.len() >= side.len()
         && top[top.len() - side.len()..].iter().eq(side.iter().copied());
