@@ -19,6 +19,9 @@ pub enum Holding {
 impl Holding {
     /// What the first lines of a table give away. A network gives nothing away.
     pub fn of_text(top: &str) -> Option<Self> {
+        if top.trim_start().starts_with(['{', '<']) {
+            return None;
+        }
         let tests = [
             (action_log::is_log as fn(&str) -> bool, Self::Log),
             (action_log::is_tags, Self::Tags),

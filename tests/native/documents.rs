@@ -187,3 +187,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn json_with_ids_and_names_is_not_a_table_of_nodes() {
+    let nodes = json!([{"id": 1, "name": "Ann"}, {"id": 2, "name": "Bo"}]);
+    let network = json!({"directed": true, "nodes": nodes, "links": [{"source": 1, "target": 2}]});
+    let mut rig = Rig::new(1);
+    rig.open("net.json", &format!("{network:#}"));
+    assert_eq!(json!([rig.report()["nodes"], rig.report()["arcs"]]), json!([2, 1]));
+}

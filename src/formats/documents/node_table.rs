@@ -18,7 +18,8 @@ pub fn is_node_table(top: &str) -> bool {
     // Gephi's table of edges has an id and a label too.
     find_header(&sample, [ID, LABEL]).is_some_and(|(index, [id, _])| {
         let names = &sample[index].fields;
-        !names[id].is_empty() && column_named(names, &["source", "from", "follower"]).is_none()
+        names[id].contains(char::is_alphanumeric)
+            && column_named(names, &["source", "from", "follower"]).is_none()
     })
 }
 
