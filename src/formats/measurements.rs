@@ -2,7 +2,8 @@
 
 use super::ReadError;
 use super::interner::plain_id;
-use super::table::{self, Layout};
+use super::roles::{Meaning, Roles};
+use super::table::{self, Top};
 use super::typed::Typed;
 use serde::{Deserialize, Serialize};
 
@@ -15,22 +16,42 @@ pub struct Measurement {
     pub trials: u32,
 }
 
+const COLUMNS: &[Meaning] = &[
+    Meaning { label: "Source", names: &["source", "from"] },
+    Meaning { label: "Target", names: &["target", "to"] },
+    Meaning { label: "Successes", names: &["successes"] },
+    Meaning { label: "Trials", names: &["trials"] },
+];
+
 pub fn read(text: &str) -> Result<Vec<Measurement>, ReadError> {
     let mut all = Vec::new();
     if text.trim().is_empty() {
         return Ok(all);
     }
-    let layout =
-        Layout::new(text, [&["source", "from"], &["target", "to"], &["successes"], &["trials"]])?;
-    layout.for_each_row(text, |[source, target, successes, trials], _| {
-        let [source, target] = [source, target].map(|label| plain_id(label).to_owned());
-        let (successes, trials) = (u32::read(plain_id(successes))?, u32::read(plain_id(trials))?);
-        if successes > trials {
-            return Err(too_many_successes(successes.into(), trials.into()));
-        }
-        all.push(Measurement { source, target, successes, trials });
-        Ok(())
-    })?;
+    let roles_of = |names: &[String]| Roles::by_name(names, COLUMNS);
+    let names_some = |names: &[String]| roles_of(names).unused().len() < names.len();
+    let (mut outline, wanted) = (
+        Top::of(text).outline(text, None, names_some, |_| false),
+        ["source", "target", "successes", "trials"],
+    );
+    outline.name_columns(None, roles_of, &[]);
+    if outline.header.is_none() && outline.width() == wanted.len() {
+        outline.roles = Roles(wanted.map(String::from).into());
+    }
+    outline.for_each_row(
+        text,
+        outline.require(text, wanted)?,
+        |[source, target, successes, trials], _| {
+            let [source, target] = [source, target].map(|label| plain_id(label).to_owned());
+            let (successes, trials) =
+                (u32::read(plain_id(successes))?, u32::read(plain_id(trials))?);
+            if successes > trials {
+                return Err(too_many_successes(successes.into(), trials.into()));
+            }
+            all.push(Measurement { source, target, successes, trials });
+            Ok(())
+        },
+    )?;
     Ok(all)
 }
 

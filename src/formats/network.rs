@@ -53,12 +53,25 @@ pub struct Network {
     /// For each arc, its successes and trials.
     pub counts: Option<Matrix>,
     pub direction: Direction,
-    /// The two nodes of the first row, to ask about direction with.
+    /// Whether the file says who influences whom. Calling itself directed does not.
+    pub direction_stated: bool,
+    /// The labels of the first row that is no self-loop, as `a` and `b` of [`Direction`].
     pub first_row: Option<[String; 2]>,
     pub groups: Option<Vec<u32>>,
     pub positions: Option<Vec<Point>>,
     /// How it was read, and what was merged or dropped.
     pub notes: Vec<String>,
+}
+
+impl Network {
+    /// Gives the nodes other labels, and returns those that they had.
+    pub(super) fn rename(&mut self, labels: Labels) -> Labels {
+        if let Some(row) = &mut self.first_row {
+            let nodes = self.labels.find_all(row);
+            *row = [0, 1].map(|end| labels.get(nodes[end].expect("it is a node")).to_owned());
+        }
+        std::mem::replace(&mut self.labels, labels)
+    }
 }
 
 impl From<Generated> for Network {
@@ -73,6 +86,7 @@ impl From<Generated> for Network {
             bounds: None,
             counts: None,
             direction: Direction::Both,
+            direction_stated: true,
             first_row: None,
             groups: generated.groups,
             positions: generated.positions,

@@ -1,125 +1,252 @@
-//! The top of a table, and finding its columns by name.
+//! The outline of a table: its title, header, rows and total, and the roles of its columns.
 
 use super::ReadError;
+use super::roles::Roles;
 use super::rows::{Row, Separator};
-use super::text::{number, quoted};
+use super::text::{counted, number, quoted};
 use std::ops::ControlFlow;
 
-const SAMPLE_ROWS: usize = 200;
+pub const SAMPLE_ROWS: usize = 200;
 /// How far down a header may stand, below a title.
 pub const TITLE_ROWS: usize = 10;
 
+#[derive(Clone)]
 pub struct Sampled {
     pub offset: usize,
     pub fields: Vec<String>,
 }
 
-/// The first rows from byte `start` on.
-pub fn sample(text: &str, separator: Separator, start: usize) -> Vec<Sampled> {
-    let mut sample = Vec::new();
-    let _ = separator.for_each_row(text, start, |row| {
-        let fields = row.fields.iter().map(|&field| field.to_owned()).collect();
-        sample.push(Sampled { offset: row.offset, fields });
-        if sample.len() < SAMPLE_ROWS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    sample
+impl Sampled {
+    pub fn of(row: Row) -> Self {
+        Self { offset: row.offset, fields: row.fields.iter().map(|&field| field.into()).collect() }
+    }
+
+    pub fn get(&self, column: usize) -> &str {
+        self.fields.get(column).map_or("", String::as_str)
+    }
 }
 
-/// Letter case, punctuation and a final `id` do not count. The earliest of `known` wins.
-pub fn column_named(names: &[String], known: &[&str]) -> Option<usize> {
-    let plain = |name: &String| {
-        let name: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        name.strip_suffix("id").unwrap_or(&name).to_owned()
-    };
-    let names: Vec<String> = names.iter().map(plain).collect();
-    known.iter().find_map(|known| names.iter().position(|name| name == known))
+/// The first rows of a text.
+#[derive(Clone)]
+pub struct Top {
+    pub separator: Separator,
+    pub rows: Vec<Sampled>,
+}
+
+impl Top {
+    pub fn of(text: &str) -> Self {
+        Self::from(text, 0)
+    }
+
+    /// From byte `start` on.
+    pub fn from(text: &str, start: usize) -> Self {
+        let (separator, mut rows) = (Separator::detect(text), Vec::new());
+        let _ = separator.for_each_row(text, start, |row| {
+            rows.push(Sampled::of(row));
+            if rows.len() < SAMPLE_ROWS {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        Self { separator, rows }
+    }
+
+    /// The first row that `is_header` accepts, if a title is all that can be above it.
+    pub fn find_header(&self, is_header: impl Fn(&[String]) -> bool) -> Option<usize> {
+        self.rows.iter().take(TITLE_ROWS).position(|row| is_header(&row.fields))
+    }
+
+    /// How many rows of a single cell stand above the table.
+    pub fn title_rows(&self) -> usize {
+        let is_wide = |fields: &[String]| fields.iter().filter(|cell| !cell.is_empty()).count() > 1;
+        self.find_header(is_wide).unwrap_or(0)
+    }
+
+    pub fn below_title(&self) -> &[Sampled] {
+        &self.rows[self.title_rows()..]
+    }
+
+    /// The header is the row whose names are `known`, or else the first if it `stands_out`.
+    /// What the user `told` comes before either.
+    pub fn outline(
+        mut self,
+        text: &str,
+        told: Option<bool>,
+        known: impl Fn(&[String]) -> bool,
+        stands_out: impl FnOnce(&[Sampled]) -> bool,
+    ) -> Outline {
+        let named = self.find_header(known).filter(|_| told != Some(false));
+        let has_header = named.is_some() || told.unwrap_or_else(|| stands_out(self.below_title()));
+        let (title, mut notes) = (named.unwrap_or_else(|| self.title_rows()), Vec::new());
+        if title > 0 {
+            notes.push(format!("Skipped {} above the table.", counted(title, "row")));
+        }
+        let mut rows = self.rows.split_off(title);
+        let header = (has_header && !rows.is_empty()).then(|| rows.remove(0).fields);
+        let total = total_row(text, self.separator);
+        let end = total.as_ref().map_or(text.len(), |row| row.offset);
+        notes.extend(total.map(|row| {
+            format!("Skipped the last row, {}, as a total.", quoted(row.fields.join(" ").trim()))
+        }));
+        rows.retain(|row| row.offset < end);
+        let width = header.as_ref().map_or_else(|| usual_width(&rows), Vec::len);
+        let (separator, roles) = (self.separator, Roles::none(width));
+        Outline { separator, header, rows, end, roles, notes, fault: None }
+    }
+}
+
+pub fn is_total(field: &str) -> bool {
+    let word = field.trim_end_matches(':').to_lowercase();
+    ["total", "totals", "grand total", "sum", "average", "count"].contains(&word.as_str())
+}
+
+/// The last row, if it holds a word such as `Total` and otherwise only numbers.
+fn total_row(text: &str, separator: Separator) -> Option<Sampled> {
+    let body = text.trim_end_matches(|c: char| c.is_whitespace() || ",;|".contains(c));
+    let offset = body.rfind(['\n', '\r'])? + 1;
+    let row = separator.for_each_row(text, offset, |row| ControlFlow::Break(Sampled::of(row)));
+    row.break_value().filter(|row| {
+        let mut cells = row.fields.iter().filter(|cell| !cell.is_empty());
+        cells.next().is_some_and(|first| is_total(first))
+            && cells.all(|cell| number(cell).is_some())
+    })
+}
+
+/// The most common number of fields. A tie goes to the wider rows.
+pub fn usual_width(rows: &[Sampled]) -> usize {
+    let widths = || rows.iter().map(|row| row.fields.len().max(2));
+    widths()
+        .max_by_key(|&width| (widths().filter(|&other| other == width).count(), width))
+        .unwrap_or(2)
 }
 
 /// Whether a column holds only what look like Unix times, in seconds or milliseconds.
 pub fn holds_unix_times(rows: &[Sampled], column: usize) -> bool {
     let is_time = |value: f64| (1e8..4e9).contains(&value) || (1e11..4e12).contains(&value);
-    let times = rows
-        .iter()
-        .filter(|row| row.fields.get(column).and_then(|field| number(field)).is_some_and(is_time));
+    let times = rows.iter().filter(|row| number(row.get(column)).is_some_and(is_time));
     // Exports write 0 for a time that is not known.
     10 * times.count() >= 9 * rows.len()
 }
 
-/// The first row that names a column for each list of names, and those columns.
-pub fn find_header<const N: usize>(
-    sample: &[Sampled],
-    known: [&[&str]; N],
-) -> Option<(usize, [usize; N])> {
-    sample.iter().take(TITLE_ROWS).enumerate().find_map(|(index, row)| {
-        let columns: Option<Vec<_>> =
-            known.iter().map(|known| column_named(&row.fields, known)).collect();
-        Some((index, columns?.try_into().ok()?))
-    })
-}
-
-/// Where a table's rows start, and which of its columns are wanted.
-pub struct Layout<const N: usize> {
-    separator: Separator,
-    start: usize,
-    width: usize,
-    columns: [usize; N],
+/// How a table will be read. There is one even for a table that will be refused, to show the user.
+pub struct Outline {
+    pub separator: Separator,
     pub header: Option<Vec<String>>,
+    /// The first ones below the header.
+    pub rows: Vec<Sampled>,
+    /// The byte at which the rows end.
+    pub end: usize,
+    pub roles: Roles,
+    pub notes: Vec<String>,
+    pub fault: Option<ReadError>,
 }
 
-impl<const N: usize> Layout<N> {
-    /// With no header, the columns must be just these, in this order.
-    pub fn new(text: &str, known: [&[&str]; N]) -> Result<Self, ReadError> {
-        let separator = Separator::detect(text);
-        let mut sample = self::sample(text, separator, 0);
-        let wanted = known.map(|names| names[0]).join(", ");
-        let (skipped, columns, header) = match find_header(&sample, known) {
-            Some((index, columns)) => (index + 1, columns, Some(sample[index].fields.clone())),
-            None => (0, std::array::from_fn(|column| column), None),
+impl Outline {
+    pub fn width(&self) -> usize {
+        self.roles.0.len()
+    }
+
+    /// The byte at which the rows start.
+    pub fn start(&self) -> usize {
+        self.rows.first().map_or(self.end, |row| row.offset)
+    }
+
+    /// Gives the columns the roles of the names that the user `told`, or else of the header's.
+    pub fn name_columns(
+        &mut self,
+        told: Option<&[String]>,
+        roles_of: impl Fn(&[String]) -> Roles,
+        offered: &[(String, String)],
+    ) {
+        let width = self.width();
+        let Some(told) = told else {
+            self.roles = self.header.as_deref().map_or_else(|| Roles::none(width), roles_of);
+            return;
         };
-        let Some(first) = sample.drain(skipped..).next() else {
-            return Err(ReadError::new("there are no rows", "Add some below the header."));
+        self.roles = roles_of(told);
+        let fault = if told.len() < width {
+            let what =
+                format!("the columns {} do not fit its {width} fields", quoted(&told.join(",")));
+            Some(ReadError::new(what, "Name every column, with - for one that is not used."))
+        } else {
+            self.roles.check(told, offered).err()
         };
-        let names_some = known.iter().any(|names| column_named(&first.fields, names).is_some());
-        if header.is_none() && (first.fields.len() != N || names_some) {
-            let what = format!(
-                "{} does not say which columns are {wanted}",
-                quoted(&first.fields.join(" "))
-            );
-            return Err(
-                ReadError::new(what, "Give it a header with those names.").at(text, first.offset)
-            );
+        self.fault = self.fault.take().or(fault);
+        // Only a name makes room for a field that the header lacks.
+        let named = told.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        self.roles.0.resize(width.max(named), String::new());
+    }
+
+    /// `column "Sent"`, or `column 3` where there is no header.
+    pub fn column_name(&self, column: usize) -> String {
+        match self.header.as_ref().and_then(|names| names.get(column)) {
+            Some(name) if !name.is_empty() => format!("column {}", quoted(name)),
+            _ => format!("column {}", column + 1),
         }
-        let width = header.as_ref().map_or(N, Vec::len);
-        Ok(Self { separator, start: first.offset, width, columns, header })
     }
 
-    /// For columns that were found some other way.
-    pub fn at(
-        separator: Separator,
-        start: usize,
-        header: Vec<String>,
-        columns: [usize; N],
-    ) -> Self {
-        Self { separator, start, width: header.len(), columns, header: Some(header) }
+    /// Gives roles that no name asked for, and says so.
+    pub fn guess(&mut self, guesses: &[(usize, &str)]) {
+        guesses.iter().for_each(|&(column, role)| self.roles.give(column, role));
+        let said =
+            |&(column, role): &(usize, &str)| format!("{} as the {role}", self.column_name(column));
+        let said: Vec<String> = guesses.iter().map(said).collect();
+        let reason = if self.header.is_none() { "There is no header. " } else { "" };
+        self.notes.extend((!said.is_empty()).then(|| format!("{reason}Took {}.", said.join(", "))));
     }
 
-    pub fn for_each_row(
+    /// The columns of the roles without which the table cannot be read.
+    pub fn require<const N: usize>(
         &self,
         text: &str,
+        roles: [&str; N],
+    ) -> Result<[usize; N], ReadError> {
+        self.fault.clone().map_or(Ok(()), Err)?;
+        let Some(first) = self.rows.first() else {
+            let remedy = format!("Write some, with the columns {}.", roles.join(", "));
+            return Err(ReadError::new("there are no rows", remedy));
+        };
+        let Some(missing) = roles.iter().find(|role| !self.roles.has(role)) else {
+            return Ok(roles.map(|role| self.roles.column(role).expect("none is missing")));
+        };
+        let names = self.header.as_ref().unwrap_or(&first.fields).join(", ");
+        let what = format!("it is not clear which column of {} is the {missing}", quoted(&names));
+        let remedy = format!(
+            "Say which columns are {}, or give it a header with those names.",
+            roles.join(", ")
+        );
+        let error = ReadError::new(what, remedy);
+        Err(if self.header.is_some() { error } else { error.at(text, first.offset) })
+    }
+
+    /// Visits each row with its fields in `columns`, none of which may be empty.
+    pub fn for_each_row<const N: usize>(
+        &self,
+        text: &str,
+        columns: [usize; N],
         mut visit: impl FnMut([&str; N], Row) -> Result<(), ReadError>,
     ) -> Result<(), ReadError> {
-        let fault = self.separator.for_each_row(text, self.start, |row| {
-            let fields = self.columns.map(|column| row.get(column));
-            let outcome = match fields.contains(&"") || row.fields.len() > self.width {
-                true => Err(ReadError::new(
-                    format!("{} does not have the {} fields of the other rows", quoted(&row.fields.join(" ")), self.width),
-                    "Fill in what is missing, put quotes around a field that holds the separator, or delete the line.",
-                )),
+        let fault = self.separator.for_each_row(&text[..self.end], self.start(), |row| {
+            let fields = columns.map(|column| row.get(column));
+            let outcome = match fields.contains(&"") || row.fields.len() > self.width() {
+                true => Err(self.misshapen(row)),
                 false => visit(fields, row),
             };
-            outcome.map_or_else(|error| ControlFlow::Break(error.at(text, row.offset)), ControlFlow::Continue)
+            outcome.map_or_else(
+                |error| ControlFlow::Break(error.at(text, row.offset)),
+                ControlFlow::Continue,
+            )
         });
         fault.break_value().map_or(Ok(()), Err)
+    }
+
+    fn misshapen(&self, row: Row) -> ReadError {
+        let (shown, width) = (quoted(&row.fields.join(" ")), self.width());
+        ReadError::new(
+            format!("{shown} does not have the {width} fields of the other rows"),
+            "Fill in what is missing, put quotes around a field that holds the separator, or delete the line.",
+        )
     }
 }
 

@@ -65,6 +65,10 @@ fn date(field: &str) -> [Option<f64>; 2] {
     }
 }
 
+pub fn is_date(field: &str) -> bool {
+    number(field).is_none() && date(field) != [None; 2]
+}
+
 impl Times {
     /// `offset` is where the row starts in its text.
     pub fn add(&mut self, field: &str, offset: usize) -> Result<(), ReadError> {

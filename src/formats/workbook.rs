@@ -1,6 +1,7 @@
 //! A sheet of a workbook, as the text of a table.
 
 use super::reading::Answer;
+use super::table::Top;
 use super::text::quoted;
 use super::{ReadError, action_log, documents, table};
 use calamine::{Data, Reader};
@@ -19,15 +20,14 @@ pub enum Holding {
 impl Holding {
     /// What the first lines of a table give away. A network gives nothing away.
     pub fn of_text(top: &str) -> Option<Self> {
-        if top.trim_start().starts_with(['{', '<']) {
-            return None;
+        let rows = documents::is_table(top).then(|| Top::of(top))?;
+        if action_log::is_log(top, &rows) {
+            Some(Self::Log)
+        } else if documents::is_node_table(&rows) {
+            Some(Self::Nodes)
+        } else {
+            action_log::is_tags(&rows).then_some(Self::Tags)
         }
-        let tests = [
-            (action_log::is_log as fn(&str) -> bool, Self::Log),
-            (action_log::is_tags, Self::Tags),
-            (documents::is_node_table, Self::Nodes),
-        ];
-        tests.into_iter().find(|(test, _)| test(top)).map(|(_, holding)| holding)
     }
 }
 
@@ -37,6 +37,9 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 pub struct Sheet {
+    pub name: String,
+    /// Of all the sheets that are not empty.
+    pub names: Vec<String>,
     pub text: String,
     /// What the other sheets seem to hold.
     pub others: Vec<Holding>,
@@ -79,8 +82,11 @@ pub fn read(bytes: &[u8], wanted: Holding, named: Option<&str>) -> Result<Sheet,
         return Err(ReadError::new(what, "Choose one.")
             .answered_by(sheets.into_iter().map(|(name, ..)| Answer::Sheet(name))));
     };
-    let (_, _, cells) = sheets.swap_remove(chosen);
+    let names = sheets.iter().map(|(name, ..)| name.clone()).collect();
+    let (name, _, cells) = sheets.swap_remove(chosen);
     Ok(Sheet {
+        name,
+        names,
         text: as_text(&cells, usize::MAX),
         others: sheets.iter().map(|&(_, holding, _)| holding).collect(),
     })

@@ -181,7 +181,7 @@ impl Memory {
         );
         if let Some(FileKey { file, locator }) = &key.nodes {
             let nodes = self.read_text(Role::Nodes, file, locator)?;
-            network = documents::describe_nodes(&nodes.text, network)
+            network = documents::describe_nodes(&nodes.text, network, &file.reading)
                 .map_err(|error| Problem::in_file(Role::Nodes, &file.name, &error))?;
             fingerprints.push((Role::Nodes, nodes.fingerprint));
         }

@@ -126,7 +126,7 @@ fn faults_in_a_log_are_explained() {
         ("user,item,time\nann,x,1\nbo,x,soon", &["line 3", "\"soon\" is not a time"][..]),
         ("user,item,time\nann,x,1\nbo,x,NaN", &["line 3", "not a time"]),
         ("user,item,time\nann,x", &["line 2", "3 fields"]),
-        ("user,thing,time\nann,x,1", &["line 1", "user, item, time"]),
+        ("user,thing,shop,time\nann,x,y,1", &["is the item", "user, item, time"]),
         ("ann,x,1,5", &["line 1", "header"]),
         ("user,item,time\n", &["no rows"]),
         ("user,item,time\nAnn,x,1\n@bo,x,2", &["all of its 2 users", "\"Ann\""]),
@@ -140,8 +140,12 @@ fn faults_in_a_log_are_explained() {
 #[test]
 fn tags_add_up_in_any_letter_case() {
     let (log, _) = read("ann,x,1\nann,y,1").unwrap();
-    let (log, notes) =
-        action_log::read_tags("tag,item\nJazz,x\njazz,x\n\"rock, hard\",y\npop,z", log).unwrap();
+    let (log, notes) = action_log::read_tags(
+        "tag,item\nJazz,x\njazz,x\n\"rock, hard\",y\npop,z",
+        log,
+        &Reading::default(),
+    )
+    .unwrap();
     assert_eq!(action_log::write_tags(&log), "item,tag,count\nx,jazz,2\ny,\"rock, hard\",1\n");
     assert_mentions(&notes[0], &["1 tag"]);
 }

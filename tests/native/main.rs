@@ -13,6 +13,7 @@ mod learning;
 mod logs;
 mod oracles;
 mod picture;
+mod previews;
 mod real_data;
 mod rig;
 mod robustness;

@@ -1,77 +1,23 @@
 //! Logs of who adopted what and when, and lists of items' tags.
 
+mod columns;
 mod rows;
+mod tags;
+mod users;
 
-use super::ReadError;
-use super::interner::{Interner, plain_id};
+pub(super) use columns::{LOG_COLUMNS, is_log, outline};
+pub(super) use tags::{TAG_COLUMNS, is_tags, outline_tags};
+pub use tags::{read_tags, write_tags};
+
+use super::interner::Interner;
 use super::network::Network;
 use super::reading::{Answer, Reading};
-use super::rows::Separator;
-use super::table::{self, Layout, column_named, find_header};
-use super::text::{counted, grouped, number, quoted};
-use crate::engine::graph::Node;
+use super::text::{counted, grouped, quoted};
+use super::{ReadError, table};
 use crate::engine::labels::Labels;
 use crate::engine::log::{Adoption, Log};
-use hashbrown::HashMap;
 use rows::Actions;
-
-const USER: &[&str] =
-    &["user", "username", "node", "adopter", "customer", "buyer", "voter", "person", "member"];
-const ITEM: &[&str] =
-    &["item", "cascade", "product", "sku", "story", "artist", "movie", "url", "hashtag"];
-const TIME: &[&str] = &[
-    "timestamp",
-    "datetime",
-    "date",
-    "orderdate",
-    "orderedat",
-    "createdat",
-    "time",
-    "step",
-    "t",
-    "when",
-    "year",
-    "day",
-];
-const TAG: &[&str] = &["tag", "tags", "category", "categories", "genre", "genres", "keyword"];
-
-/// Whether the top of a file names the columns of a log.
-pub fn is_log(top: &str) -> bool {
-    find_header(&table::sample(top, Separator::detect(top), 0), [USER, ITEM, TIME]).is_some()
-}
-
-pub fn is_tags(top: &str) -> bool {
-    find_header(&table::sample(top, Separator::detect(top), 0), [ITEM, TAG]).is_some()
-}
-
-fn index(labels: &Labels) -> HashMap<&str, Node> {
-    labels.iter().zip(0..).collect()
-}
-
-/// The tags in one field, which may list several.
-fn tags_in(field: &str) -> impl Iterator<Item = String> {
-    field
-        .split(['|', ';'])
-        .map(|tag| plain_id(tag.trim()).to_lowercase())
-        .filter(|tag| !tag.is_empty())
-}
-
-/// Each user's node, by the network's labels or its ids, whichever more of them have.
-fn match_users(users: &Labels, network: &Network, fold: bool) -> Vec<Option<Node>> {
-    let key = |name: &str| {
-        if fold { name.trim_start_matches('@').to_lowercase() } else { name.to_owned() }
-    };
-    let by_names = |names: &Labels| {
-        let mut nodes = HashMap::new();
-        for (node, name) in (0..).zip(names.iter()) {
-            // Two nodes that fold to one name are both left out.
-            nodes.entry(key(name)).and_modify(|found| *found = None).or_insert(Some(node));
-        }
-        users.iter().map(|user| *nodes.get(&key(user))?).collect::<Vec<_>>()
-    };
-    let candidates = network.ids.iter().chain([&network.labels]).map(by_names);
-    candidates.max_by_key(|nodes| nodes.iter().flatten().count()).expect("a network has labels")
-}
+use users::match_users;
 
 /// The log of the users who are in the network, and notes on how it was read.
 pub fn read(
@@ -79,21 +25,10 @@ pub fn read(
     network: &Network,
     reading: &Reading,
 ) -> Result<(Log, Vec<String>), ReadError> {
-    let mut read = Actions::read(text, reading)?;
+    let read = Actions::read(text, reading, network)?;
     let matched = |names: &Interner, fold| {
         match_users(names.labels(), network, fold).iter().flatten().count()
     };
-    if let Some([user, item, time]) = read.guessed {
-        let swapped =
-            matched(&read.items, reading.fold_ids) > matched(&read.users, reading.fold_ids);
-        let [user, item] =
-            if swapped { [item, user] } else { [user, item] }.map(|column| column + 1);
-        read.notes.push(format!("The log has no header. Column {user} is read as the user, {item} as the item and {} as the time.", time + 1));
-        if swapped {
-            std::mem::swap(&mut read.users, &mut read.items);
-            read.pairs.iter_mut().for_each(|pair| pair.reverse());
-        }
-    }
     let folding_helps =
         !reading.fold_ids && matched(&read.users, true) > matched(&read.users, false);
     let Actions { users, items, pairs, times, tag_names, tags, mut notes, .. } = read;
@@ -149,34 +84,6 @@ pub fn read(
     Ok((log, notes))
 }
 
-/// Gives `log` its tags: rows of an item, a tag and perhaps a count.
-pub fn read_tags(text: &str, log: Log) -> Result<(Log, Vec<String>), ReadError> {
-    let (layout, items) = (Layout::new(text, [ITEM, TAG])?, index(log.items()));
-    let counts = layout.header.as_ref().and_then(|names| column_named(names, &["count", "uses"]));
-    let (mut names, mut uses, mut skipped) = (Interner::for_text_of(text.len()), Vec::new(), 0);
-    layout.for_each_row(text, |[item, tag], row| {
-        let count = counts.map_or("1", |column| row.get(column));
-        let count = number(count).filter(|count| (0.0..1e9).contains(count)).ok_or_else(|| {
-            ReadError::new(format!("{} is not a count", quoted(count)), "Write a number such as 3.")
-        })?;
-        match items.get(plain_id(item)) {
-            Some(&item) => uses.extend(tags_in(tag).map(|tag| (item, (names.intern(&tag), count)))),
-            None => skipped += 1,
-        }
-        Ok(())
-    })?;
-    if uses.is_empty() {
-        let what =
-            format!("none of its items is in the log, which has {}", quoted(log.items().get(0)));
-        return Err(ReadError::new(what, "Use the same labels in both files."));
-    }
-    drop(items);
-    let (names, renumbered) = names.into_sorted();
-    uses.iter_mut().for_each(|(_, (tag, _))| *tag = renumbered[*tag as usize]);
-    let note = format!("Left out {} on items that the log lacks.", counted(skipped, "tag"));
-    Ok((log.with_tags(names, uses), Vec::from_iter((skipped > 0).then_some(note))))
-}
-
 pub fn write(log: &Log, nodes: &Labels) -> String {
     let rows = log.items().iter().zip(log.cascades()).flat_map(|(item, cascade)| {
         cascade
@@ -184,14 +91,4 @@ pub fn write(log: &Log, nodes: &Labels) -> String {
             .map(move |by| [nodes.get(by.user).to_owned(), item.to_owned(), by.time.to_string()])
     });
     table::write_rows(std::iter::once(["user", "item", "time"].map(String::from)).chain(rows))
-}
-
-pub fn write_tags(log: &Log) -> String {
-    let rows = log.items().iter().enumerate().flat_map(|(item, name)| {
-        let tags = log.tags(item).iter();
-        tags.map(move |&(tag, uses)| {
-            [name.to_owned(), log.tag_names().get(tag).to_owned(), uses.to_string()]
-        })
-    });
-    table::write_rows(std::iter::once(["item", "tag", "count"].map(String::from)).chain(rows))
 }

@@ -117,13 +117,8 @@ impl Listing {
         let columns = ["source", "target", "type"]
             .into_iter()
             .chain(values.iter().map(|&name| if name == "value" { "weight" } else { name }));
-        let reading = Reading {
-            direction: reading.direction,
-            header: Some(false),
-            columns: Some(columns.map(String::from).collect()),
-            ..Reading::default()
-        };
-        let mut reader = Reader::new(table::write_with(b'\t', rows), &reading)?;
+        let (text, columns) = (table::write_with(b'\t', rows), columns.map(String::from).collect());
+        let mut reader = Reader::with_columns(text, columns, reading.direction)?;
         reader.declare((0..ids.len()).collect::<Labels>().iter());
         reader.advance(usize::MAX).map_err(on_edge)?;
         let mut network = reader.finish().map_err(on_edge)?;
@@ -185,13 +180,7 @@ pub fn described(mut network: Network, nodes: &[(String, Attributes)]) -> Networ
     };
     let labels: Labels = labels.iter().zip(network.labels.iter()).map(unique).collect();
     if labels != network.labels {
-        let renamed = |id: &String| {
-            labels
-                .get(network.labels.find_all(std::slice::from_ref(id))[0].expect("it is a node"))
-                .to_owned()
-        };
-        network.first_row = network.first_row.as_ref().map(|row| row.each_ref().map(renamed));
-        network.ids = Some(std::mem::replace(&mut network.labels, labels));
+        network.ids = Some(network.rename(labels));
     }
     network
 }

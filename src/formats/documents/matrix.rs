@@ -1,147 +1,127 @@
-//! Adjacency matrices: square tables, and Matrix Market's lists of entries. A row influences its columns.
+//! Adjacency matrices as square tables. A row influences its columns.
 
 use super::listing::{Attributes, Edge, Listing};
-use crate::formats::interner::whole_number;
-use crate::formats::rows::Separator;
-use crate::formats::table;
-use crate::formats::text::{counted, lines, number, quoted};
+use crate::formats::interner::plain_id;
+use crate::formats::table::{Sampled, TITLE_ROWS, Top, is_total};
+use crate::formats::text::{counted, number};
 use crate::formats::{ReadError, edge_list};
 use std::ops::ControlFlow;
 
-/// Each declared node takes memory, whether or not the file goes on to use it.
-const MOST_DECLARED: u64 = 10_000_000;
-
-/// A table this few rows from square may be a matrix with a title, a total or a stray column.
+/// A table this few rows from square may be a matrix with a stray row or column.
 const SLACK: usize = 3;
 
-pub fn check_size(field: &str) -> Result<usize, ReadError> {
-    let refuse = || {
-        ReadError::new(
-            format!("{} is not a number of nodes", quoted(field)),
-            "Use up to ten million, or an edge list.",
-        )
-    };
-    whole_number(field)
-        .filter(|&count| count <= MOST_DECLARED)
-        .map(|count| count as usize)
-        .ok_or_else(refuse)
+pub struct Square {
+    names: Vec<String>,
+    /// Without their names.
+    rows: Vec<Sampled>,
+    notes: Vec<String>,
 }
 
-pub fn read_market(text: &str) -> Result<Listing, ReadError> {
-    let mut lines = lines(text)
-        .map(|(offset, line)| (offset, line.trim()))
-        .filter(|(_, line)| !line.is_empty());
-    let banner = lines.next().map(|(_, banner)| banner.to_lowercase()).unwrap_or_default();
-    if !banner.contains("coordinate") || banner.contains("complex") {
-        return Err(ReadError::new(
-            "this Matrix Market file is dense or complex",
-            "Save it in coordinate form, with real values.",
-        ));
-    }
-    let (mut listing, mut size) = (Listing::new("Matrix Market"), None);
-    for (offset, line) in lines {
-        let fields: Vec<&str> = line.trim_start_matches('%').split_whitespace().collect();
-        let numbers: Option<Vec<u64>> = fields.iter().map(|field| whole_number(field)).collect();
-        let broken = |what: String| {
-            Err(ReadError::new(what, "Correct it there, or export the matrix again.")
-                .at(text, offset))
-        };
-        // Some collections put the sizes in a comment.
-        match (size, numbers.as_deref(), line.starts_with('%')) {
-            (None, Some(&[rows, columns, _]), false) if rows != columns => {
-                return broken(format!("the matrix is {rows} by {columns}, not square"));
-            }
-            (None, Some(&[rows, columns, entries]), is_comment)
-                if rows == columns && (!is_comment || banner.starts_with("%m")) =>
-            {
-                let nodes = 1..=check_size(fields[0]).map_err(|error| error.at(text, offset))?;
-                listing.nodes = nodes.map(|id| (id.to_string(), Attributes::default())).collect();
-                size = Some((rows, entries));
-            }
-            (.., true) => {}
-            (Some((rows, _)), ..)
-                if fields.len() >= 2
-                    && fields[..2]
-                        .iter()
-                        .all(|id| whole_number(id).is_some_and(|id| (1..=rows).contains(&id))) =>
-            {
-                listing.edges.push(Edge::weighted(
-                    [fields[0], fields[1]],
-                    banner.contains("general"),
-                    fields.get(2).unwrap_or(&""),
-                ));
-            }
-            _ => return broken(format!("{} is not an entry of the matrix", quoted(line))),
+impl Square {
+    /// Nothing, if the table is not a matrix. An error, if it nearly is.
+    pub fn find(text: &str, top: &Top) -> Result<Option<Self>, ReadError> {
+        let width = top.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
+        let mut rows = Vec::new();
+        let whole = top.separator.for_each_row(text, 0, |row| {
+            rows.push(Sampled::of(row));
+            let too_long = rows.len() > width + TITLE_ROWS + SLACK;
+            if too_long { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if whole.is_break() || edge_list::has_named_ends(top) {
+            return Ok(None);
         }
-    }
-    match size.filter(|&(_, entries)| entries != listing.edges.len() as u64) {
-        None => Ok(listing),
-        Some((_, entries)) => Err(ReadError::new(
-            format!("it promises {entries} entries, and has {}", listing.edges.len()),
-            "Check that the file is complete.",
-        )),
-    }
-}
-
-/// Nothing unless the table is square and numeric, perhaps with names above it and down its side.
-/// With no names it must be wider than an edge list usually is.
-pub fn read_square(text: &str) -> Option<Result<Listing, ReadError>> {
-    let separator = Separator::detect(text);
-    let sample = table::sample(text, separator, 0);
-    let (top, below) = sample.split_first().filter(|(_, below)| !below.is_empty())?;
-    let top = Some(&top.fields).filter(|_| !edge_list::has_named_ends(&sample))?;
-    let width = below.iter().map(|row| row.fields.len()).fold(top.len(), usize::max);
-    let mut rows: Vec<(usize, Vec<String>)> = Vec::new();
-    let too_long = separator.for_each_row(text, 0, |row| {
-        rows.push((row.offset, row.fields.iter().map(|&field| field.to_owned()).collect()));
-        if rows.len() > width + SLACK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    let side: Vec<&String> = rows[1..].iter().map(|(_, fields)| &fields[0]).collect();
-    // The rows of a tiny edge list can repeat its first row by chance, as a triangle's do.
-    let named = side.iter().all(|label| number(label).is_none());
-    let has_side = too_long.is_continue()
-        && width > side.len()
-        && (side.len() > 3 || named || top[0].is_empty())
-        && side.len() > 1
-        && top.len() >= side.len()
-        && top[top.len() - side.len()..].iter().eq(side.iter().copied());
-    let has_top = has_side || rows.len() == width + 1;
-    let (size, body) = (rows.len() - usize::from(has_top), &rows[usize::from(has_top)..]);
-    let is_numeric = |(_, fields): &(usize, Vec<String>)| {
-        fields.len() == size && fields.iter().all(|field| number(field).is_some())
-    };
-    if !has_side && (size < 5 || top.len() != size || !body.iter().all(is_numeric)) {
-        let nearly = width >= 8 && rows.len().abs_diff(width) <= SLACK;
-        let what = format!(
-            "with {} rows and {width} columns, this is nearly an adjacency matrix",
-            rows.len()
-        );
-        let remedy = "Make it a square of numbers. If it is an edge list, give it a header with source and target.";
-        return nearly.then(|| Err(ReadError::new(what, remedy)));
-    }
-    let names: Vec<String> = if has_top {
-        top[top.len() - size..].to_vec()
-    } else {
-        (1..=size).map(|id| id.to_string()).collect()
-    };
-    let mut listing = Listing::new("an adjacency matrix, in which each row influences its columns");
-    listing.nodes = names.iter().map(|name| (name.clone(), Attributes::default())).collect();
-    for ((offset, fields), source) in body.iter().zip(&names) {
-        let cells = &fields[usize::from(has_side)..];
-        if cells.len() > size {
-            let what = format!(
-                "this row has {}, and there are {size} nodes",
-                counted(cells.len(), "value")
+        let title = top.title_rows();
+        let mut notes =
+            Vec::from_iter(drop_totals(&mut rows, title).then(|| "Skipped its totals.".to_owned()));
+        let labelled = |skipped| Some((skipped, Self::with_labels(rows.get(skipped..)?)?));
+        let found = (0..TITLE_ROWS).find_map(labelled);
+        if let Some((skipped, square)) =
+            found.or_else(|| Some((title, Self::of_numbers(&rows[title..])?)))
+        {
+            notes.extend(
+                (skipped > 0)
+                    .then(|| format!("Skipped {} above the table.", counted(skipped, "row"))),
             );
-            return Some(Err(ReadError::new(what, "Give it one for each.").at(text, *offset)));
+            return Ok(Some(Self { notes, ..square }));
         }
-        let linked = names
-            .iter()
-            .zip(cells)
-            .filter(|(_, cell)| !cell.is_empty() && number(cell) != Some(0.0));
-        listing
-            .edges
-            .extend(linked.map(|(target, cell)| Edge::weighted([source, target], true, cell)));
+        let height = rows.len() - title;
+        if width < 8 || height.abs_diff(width) > SLACK {
+            return Ok(None);
+        }
+        Err(ReadError::new(
+            format!("with {height} rows and {width} columns, this is nearly an adjacency matrix"),
+            "Make it a square of numbers. If it is an edge list, give it a header with source and target.",
+        ))
     }
-    Some(Ok(listing))
+
+    /// The same labels stand above the columns and before the rows, perhaps in another order.
+    fn with_labels(rows: &[Sampled]) -> Option<Self> {
+        let (Sampled { fields: top, .. }, below) = rows.split_first()?;
+        let names = top.get(top.len().checked_sub(below.len()).filter(|&corner| corner < 2)?..)?;
+        let row_of =
+            |name: &String| below.iter().position(|row| plain_id(row.get(0)) == plain_id(name));
+        let order: Vec<usize> = names.iter().map(row_of).collect::<Option<_>>()?;
+        // The rows of a tiny edge list can repeat its first row by chance, as a triangle's do.
+        let is_named = names.iter().all(|name| number(name).is_none());
+        let is_plain =
+            top[0].is_empty() || ((names.len() > 3 || is_named) && (order.is_sorted() || is_named));
+        let is_wide = rows.iter().any(|row| row.fields.len() > names.len());
+        let without_label =
+            |&row: &usize| Sampled { fields: below[row].fields[1..].to_vec(), ..below[row] };
+        let is_whole = (0..below.len()).all(|row| order.contains(&row));
+        (names.len() > 1 && is_plain && is_wide && is_whole).then(|| Self {
+            names: names.to_vec(),
+            rows: order.iter().map(without_label).collect(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// With no labels down its side, it must be wider than an edge list usually is.
+    fn of_numbers(rows: &[Sampled]) -> Option<Self> {
+        let top = &rows.first()?.fields;
+        let (size, body) = (top.len(), &rows[usize::from(rows.len() > top.len())..]);
+        let is_numeric = |row: &Sampled| {
+            row.fields.len() == size && row.fields.iter().all(|field| number(field).is_some())
+        };
+        (size >= 5 && body.len() == size && body.iter().all(is_numeric)).then(|| {
+            let numbered = || (1..=size).map(|id| id.to_string()).collect();
+            let names = if rows.len() > size { top.clone() } else { numbered() };
+            Self { names, rows: body.to_vec(), notes: Vec::new() }
+        })
+    }
+
+    pub fn listing(self, text: &str) -> Result<Listing, ReadError> {
+        let Self { names, rows, notes } = self;
+        let mut listing =
+            Listing::new("an adjacency matrix, in which each row influences its columns");
+        listing.nodes = names.iter().map(|name| (name.clone(), Attributes::default())).collect();
+        listing.notes = notes;
+        for (Sampled { offset, fields }, source) in rows.iter().zip(&names) {
+            if fields.len() > names.len() {
+                let (values, size) = (counted(fields.len(), "value"), names.len());
+                let what = format!("this row has {values}, and there are {size} nodes");
+                return Err(ReadError::new(what, "Give it one for each.").at(text, *offset));
+            }
+            let is_link = |cell: &str| !["", "-"].contains(&cell) && number(cell) != Some(0.0);
+            let linked = names.iter().zip(fields).filter(|(_, cell)| is_link(cell));
+            listing
+                .edges
+                .extend(linked.map(|(target, cell)| Edge::weighted([source, target], true, cell)));
+        }
+        Ok(listing)
+    }
+}
+
+/// Removes a last row and a last column of totals, as a pivot table has. Returns whether it did.
+fn drop_totals(rows: &mut Vec<Sampled>, header: usize) -> bool {
+    let has_row = rows.len() > header + 1 && rows.pop_if(|last| is_total(last.get(0))).is_some();
+    let totals = rows
+        .iter()
+        .take(TITLE_ROWS)
+        .find(|row| row.fields.len() > 2 && row.fields.last().is_some_and(|last| is_total(last)));
+    let column = totals.map(|row| row.fields.len() - 1);
+    column
+        .into_iter()
+        .for_each(|column| rows.iter_mut().for_each(|row| row.fields.truncate(column)));
+    has_row || column.is_some()
 }

@@ -1,7 +1,7 @@
 //! Pajek's `.net`: numbered vertices, then sections of arcs and edges.
 
 use super::listing::{Attributes, Edge, Listing};
-use super::matrix::check_size;
+use super::market::check_size;
 use crate::formats::ReadError;
 use crate::formats::interner::whole_number;
 use crate::formats::rows::{Row, Separator};

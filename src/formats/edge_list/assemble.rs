@@ -8,28 +8,35 @@ use crate::engine::matrix::Matrix;
 use crate::formats::ReadError;
 use crate::formats::interner::{Interner, whole_number};
 use crate::formats::network::{ArcValues, Direction, Network};
-use crate::formats::text::{counted, line_number, quoted};
+use crate::formats::reading::Answer;
+use crate::formats::text::{counted, line_number, number, quoted};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network, ReadError> {
     let Gathered { mut names, mut pairs, mutual, column, groups } = gathered;
     let mut notes = std::mem::take(&mut plan.notes);
-    let first_row =
-        pairs.first().map(|&(a, b)| [a, b].map(|node| names.labels().get(node).to_owned()));
+    let first_row = pairs.iter().find(|(a, b)| a != b);
+    let first_row = first_row.map(|&(a, b)| [a, b].map(|node| names.labels().get(node).to_owned()));
+    if plan.may_have_header {
+        notes.extend(
+            doubt_first_row(&names, &pairs).map_err(|error| error.at(text, plan.body.start))?,
+        );
+    }
+    let all_mutual = !mutual.is_empty() && !mutual.contains(&false);
+    let stated = if all_mutual { Some(Direction::Both) } else { plan.stated };
+    let direction = plan.told.or(stated).unwrap_or(Direction::Influences);
     if let Some(declared) = plan.declared_nodes {
         notes.extend(add_declared_nodes(&mut names, declared)?);
     }
     let (labels, renumbered) = names.into_sorted();
     for pair in &mut pairs {
         let (a, b) = (renumbered[pair.0 as usize], renumbered[pair.1 as usize]);
-        *pair = if plan.direction == Direction::Follows { (b, a) } else { (a, b) };
+        *pair = if direction == Direction::Follows { (b, a) } else { (a, b) };
     }
-    if !mutual.is_empty() && !mutual.contains(&false) {
-        plan.direction = Direction::Both;
-    }
-    let is_mutual =
-        |row: usize| plan.direction == Direction::Both || mutual.get(row) == Some(&true);
+    let is_mutual = |row: usize| {
+        direction == Direction::Both || (plan.told.is_none() && mutual.get(row) == Some(&true))
+    };
     let mirrored = pairs.iter().enumerate().filter(|&(row, _)| is_mutual(row));
     let mirrored = mirrored.map(|(row, &(a, b))| (row, (b, a)));
     let graph = Graph::from_arcs(
@@ -104,12 +111,34 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
         topics,
         bounds,
         counts,
-        direction: plan.direction,
+        direction,
+        direction_stated: stated.is_some(),
         first_row,
         groups: None,
         positions: None,
         notes,
     })
+}
+
+/// A first row of two words that no other row uses may be a header. If it alone is like that, ask.
+fn doubt_first_row(names: &Interner, pairs: &[(Node, Node)]) -> Result<Option<String>, ReadError> {
+    let words = [pairs[0].0, pairs[0].1].map(|node| names.labels().get(node));
+    let is_used = |&(a, b): &(Node, Node)| a.min(b) <= pairs[0].1;
+    if pairs.len() < 2
+        || words.iter().any(|word| number(word).is_some())
+        || pairs[1..].iter().any(is_used)
+    {
+        return Ok(None);
+    }
+    let mut uses = vec![0u32; names.labels().len()];
+    pairs.iter().flat_map(|&(a, b)| [a, b]).for_each(|node| uses[node as usize] += 1);
+    let apart = pairs.iter().filter(|&&(a, b)| uses[a as usize] + uses[b as usize] == 2).count();
+    let what = format!("{} and {} are in no other row", quoted(words[0]), quoted(words[1]));
+    if apart > 1 || pairs.len() < 5 {
+        return Ok(Some(format!("The first row is read as an arc, but may be a header: {what}.")));
+    }
+    let error = ReadError::new(what, "Say whether the first row is a header.");
+    Err(error.answered_by([true, false].map(Answer::Header)))
 }
 
 /// One probability for each arc, from a group of columns.
@@ -186,7 +215,7 @@ fn conflict(
     by_row: &[f64],
 ) -> ReadError {
     let mut offsets = Vec::new();
-    let _ = plan.separator.for_each_row(text, plan.start, |row| {
+    let _ = plan.separator.for_each_row(text, plan.body.start, |row| {
         offsets.push(row.offset);
         if offsets.len() > second { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

@@ -1,19 +1,22 @@
 //! Edge lists: one arc a row, as `source target` and perhaps a probability.
 
 mod assemble;
+mod columns;
 mod plan;
 mod values;
 
 use super::ReadError;
 use super::interner::{Interner, check_id, plain_id};
-use super::network::Network;
+use super::network::{Direction, Network};
 use super::reading::Reading;
 use super::rows::Row;
+use super::table::Top;
 use super::text::{counted, quoted};
 use crate::engine::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
 use crate::engine::matrix::Matrix;
+pub(super) use columns::offered_roles;
 use plan::Plan;
-pub(super) use plan::has_named_ends;
+pub(super) use plan::outline;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use values::{Group, ValueColumn};
@@ -49,6 +52,11 @@ pub fn write(graph: &Graph, by_topic: &Matrix, title: &str) -> String {
     text
 }
 
+/// Whether a header names the two nodes of an arc.
+pub(super) fn has_named_ends(top: &Top) -> bool {
+    top.find_header(|names| columns::is_header(names, &top.rows)).is_some()
+}
+
 /// Reads a slice at a time, so that a caller can show progress and give up.
 pub struct Reader {
     text: String,
@@ -69,7 +77,20 @@ struct Gathered {
 
 impl Reader {
     pub fn new(text: String, reading: &Reading) -> Result<Self, ReadError> {
-        let plan = Plan::new(&text, reading)?;
+        Ok(Self::following(Plan::new(&text, reading)?, text))
+    }
+
+    /// For bare rows of fields between tabs.
+    pub(super) fn with_columns(
+        text: String,
+        names: Vec<String>,
+        direction: Option<Direction>,
+    ) -> Result<Self, ReadError> {
+        Ok(Self::following(Plan::named(&text, names, direction)?, text))
+    }
+
+    fn following(plan: Plan, mut text: String) -> Self {
+        text.truncate(plan.body.end);
         let gathered = Gathered {
             names: Interner::for_text_of(text.len()),
             pairs: Vec::new(),
@@ -81,7 +102,7 @@ impl Reader {
                 })
                 .collect(),
         };
-        Ok(Self { position: plan.start, text, plan, gathered })
+        Self { position: plan.body.start, text, plan, gathered }
     }
 
     /// Adds nodes, whether or not a row names them.

@@ -57,19 +57,6 @@ pub struct ValuePlan {
 }
 
 impl ValuePlan {
-    /// For a file with no header, from its width and its first row's third field.
-    pub fn unnamed(width: usize, third: Option<&String>) -> Option<Self> {
-        let (role, name) = match width {
-            2 => return None,
-            3 if third.is_some_and(|field| field.starts_with('{')) => {
-                (Role::Dictionary, "the weight attribute")
-            }
-            3 => (Role::Probability, "column 3"),
-            _ => (Role::Ambiguous, "column 3"),
-        };
-        Some(Self { column: 2, role, name: name.to_owned() })
-    }
-
     /// The text of a row's value. It is empty if there is none.
     pub fn field<'a>(&self, row: Row<'a>) -> &'a str {
         let field = row.get(self.column);

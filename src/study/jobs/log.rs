@@ -51,7 +51,7 @@ impl Logged {
         if let Some(tags) = tags {
             let source = read(Role::Tags, tags)?;
             let more;
-            (log, more) = action_log::read_tags(&source.text, log)
+            (log, more) = action_log::read_tags(&source.text, log, &tags.file.reading)
                 .map_err(|error| Problem::in_file(Role::Tags, &tags.file.name, &error))?;
             notes.extend(more);
             fingerprints.push((Role::Tags, source.fingerprint));
