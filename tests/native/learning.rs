@@ -9,7 +9,7 @@ use kindling::engine::learn::{Iteration, Phase, Recipe};
 use kindling::engine::log::Log;
 use kindling::engine::matrix::Matrix;
 use kindling::engine::planted::Planting;
-use kindling::engine::random::{Purpose, Stream};
+use kindling::engine::random::{Purpose, Stream, exponential};
 use kindling::engine::recovery::Recovery;
 use kindling::engine::topics::{ModelKind, TopicModel};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ fn graph(nodes: usize, arcs: &[(u32, u32)]) -> Arc<Graph> {
 /// One iteration with no priors. Returns the likelihood before it.
 fn step(trials: &Trials, log: &Log, topics: Vec<Vec<f64>>) -> (f64, Mixture) {
     let shares = Matrix::filled(trials.item_count(), topics.len(), 1.0);
-    let shrinkage = Shrinkage { strength: 0.0, targets: topics[0].clone() };
+    let shrinkage = Shrinkage { strength: 0.0, targets: topics.clone() };
     let mut mixture = Mixture::new(log, topics, shares, shrinkage);
     (mixture.step(trials, log).exp(), mixture)
 }
@@ -145,10 +145,10 @@ fn objectives_never_fall() {
 
 #[test]
 fn the_default_places_planted_items_where_the_published_start_does_not() {
-    for (topics, rng_seed) in [(3, 1), (4, 2), (4, 3), (6, 4)] {
+    for (topics, rng_seed) in [(3, 1), (4, 2), (4, 3), (6, 4), (6, 101), (6, 102), (6, 103)] {
         let (graph, truth, log) = planted(
             600,
-            Planting { topics, rng_seed, starters: 8 * topics, ..Planting::default() },
+            Planting { topics, rng_seed, starters: 5 * topics, ..Planting::default() },
         );
         let log = untagged(log);
         let [default, published] = [Recipe::Default, Recipe::Published].map(|recipe| {
@@ -161,6 +161,18 @@ fn the_default_places_planted_items_where_the_published_start_does_not() {
             "{topics} topics: {default} and {published}"
         );
     }
+}
+
+#[test]
+fn topics_that_differ_only_arc_by_arc_are_found_too() {
+    let planting = Planting { topics: 4, starters: 20, ..Planting::default() };
+    let (graph, mut truth, _) = planted(600, planting);
+    let rng = &mut Stream::new(1, Purpose::Plant).rng();
+    truth.by_topic =
+        Matrix::from_fn(graph.arc_count(), 4, |_, _| (0.06 * exponential(rng).powi(2)).min(0.9));
+    let (model, _) = learn(&graph, &untagged(planting.log(&graph, &truth)), Window::Auto, plan(4));
+    let placed = Recovery::new(&graph, &truth, &model, ModelKind::Tic).items_placed;
+    assert!(placed >= 0.95, "{placed}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub struct Blend {
     pub chances: Matrix,
     /// Items by topics.
     pub mixes: Matrix,
-    shrinkage: Shrinkage,
+    pub shrinkage: Shrinkage,
 }
 
 impl Blend {
@@ -30,9 +30,10 @@ impl Blend {
     pub fn step(&mut self, trials: &Trials) -> f64 {
         let (arcs, topics) = (self.chances.height(), self.chances.width());
         let mut objective = 0.0;
-        for chances in (0..topics).map(|topic| self.chances.column(topic)) {
+        for topic in 0..topics {
+            let chances = self.chances.column(topic);
             let log_misses: Vec<f64> = chances.iter().map(|p| libm::log(1.0 - p)).collect();
-            objective += self.shrinkage.log_density(&chances, &log_misses);
+            objective += self.shrinkage.log_density(topic, &chances, &log_misses);
         }
         let mut successes = Matrix::filled(arcs, topics, 0.0);
         let (mut tries, mut failures) = (successes.clone(), Vec::new());
@@ -72,7 +73,13 @@ impl Blend {
         }
         for (arc, chances) in self.chances.rows_mut().enumerate() {
             for (topic, p) in chances.iter_mut().enumerate() {
-                self.shrinkage.update(p, arc, successes.row(arc)[topic], tries.row(arc)[topic]);
+                self.shrinkage.update(
+                    p,
+                    topic,
+                    arc,
+                    successes.row(arc)[topic],
+                    tries.row(arc)[topic],
+                );
             }
         }
         objective

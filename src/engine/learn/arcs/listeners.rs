@@ -27,7 +27,7 @@ fn incoming(graph: &Graph, weights: &[f64]) -> Vec<f64> {
 impl Listeners {
     pub fn new(graph: &Graph, chances: &Matrix, shares: Matrix, mut shrinkage: Shrinkage) -> Self {
         let mut topics: Vec<_> = (0..chances.width()).map(|topic| chances.column(topic)).collect();
-        for weights in topics.iter_mut().chain([&mut shrinkage.targets]) {
+        for weights in topics.iter_mut().chain(&mut shrinkage.targets) {
             cap_incoming_weights(graph, weights);
             weights.iter_mut().for_each(|weight| *weight *= 1.0 - SLACK);
         }
@@ -41,7 +41,7 @@ impl Listeners {
 
     fn step_topic(&mut self, trials: &Trials, topic: usize) -> f64 {
         let (graph, weights) = (&*trials.graph, &mut self.topics[topic]);
-        let Shrinkage { strength, targets } = &self.shrinkage;
+        let (strength, targets) = (self.shrinkage.strength, &self.shrinkage.targets[topic]);
         let listener = |arc: u32| graph.targets()[arc as usize] as usize;
         let weighted_log = |(share, chance): (f64, f64)| share * libm::log(chance.max(TINY));
         let nobody = |weights: &[f64]| incoming(graph, weights).into_iter().map(|sum| 1.0 - sum);

@@ -1,6 +1,7 @@
 //! EM for TIC (Algorithm 1), in which each item has one hidden topic. With one topic it is the EM
 //! of Saito and others for IC. An iteration takes O(topics × (arcs + actions + co-adoption arcs)).
 
+use super::receptivity::Receptivity;
 use super::{LEAST, Shrinkage, Trials};
 use crate::engine::log::Log;
 use crate::engine::matrix::{LogProduct, Matrix, add_scaled, normalized, softmax};
@@ -8,6 +9,9 @@ use crate::engine::topics::{tag_chances, tag_counts};
 
 /// An item with less than this share of a topic is left out of that topic's sums.
 const NEGLIGIBLE: f64 = 1e-14;
+/// While items are sorted, each user starts with this many adoptions in every topic. With fewer,
+/// the chance adoptions of a sparse log outweigh who followed whom.
+const PSEUDO_ADOPTIONS: f64 = 20.0;
 
 pub struct Mixture {
     /// For each topic, each arc's probability.
@@ -16,7 +20,7 @@ pub struct Mixture {
     /// Items by topics: the chance that the item belongs to the topic.
     pub shares: Matrix,
     tag_chances: Matrix,
-    shrinkage: Shrinkage,
+    pub shrinkage: Shrinkage,
 }
 
 impl Mixture {
@@ -36,7 +40,7 @@ impl Mixture {
             let log_prior = libm::log(self.prior[topic]);
             let log_tags: Vec<f64> =
                 self.tag_chances.rows().map(|row| libm::log(row[topic])).collect();
-            objective += self.shrinkage.log_density(chances, &log_misses)
+            objective += self.shrinkage.log_density(topic, chances, &log_misses)
                 + self.pseudo_items() * log_prior
                 + log_tags.iter().sum::<f64>();
             let graph = &trials.graph;
@@ -61,20 +65,24 @@ impl Mixture {
     /// Moves each item halfway to the topics that the other items make likely for it.
     ///
     /// In plain EM an item's own trials shape its topic's probabilities, so it rarely leaves.
-    /// Who adopts counts here too, as single arcs say little in a sparse log.
+    /// Who adopts, and who follows a neighbour, count here too, as single arcs say little in a sparse log.
     pub fn leave_one_out(&mut self, trials: &Trials, log: &Log) {
         let strength = self.shrinkage.strength;
-        let totals: Vec<Vec<[f64; 2]>> = (0..self.topics.len())
-            .map(|topic| {
-                let (successes, tries) = self.expected(trials, topic);
-                let sums = successes.iter().zip(tries).zip(&self.shrinkage.targets);
-                sums.map(|((won, tries), target)| [won + strength * target, tries + strength])
-                    .collect()
-            })
-            .collect();
+        let (successes, tries): (Vec<_>, Vec<_>) =
+            (0..self.topics.len()).map(|topic| self.expected(trials, topic)).unzip();
+        let mut receptivity = Receptivity::new(trials, &self.shares, &tries);
+        let totals: Vec<Vec<[f64; 2]>> =
+            (successes.into_iter().zip(tries).zip(&self.shrinkage.targets))
+                .map(|((successes, tries), targets)| {
+                    let sums = successes.iter().zip(tries).zip(targets);
+                    sums.map(|((won, tries), target)| [won + strength * target, tries + strength])
+                        .collect()
+                })
+                .collect();
         let tag_counts = tag_counts(log, &self.shares);
         let tag_totals = tag_counts.column_sums();
-        let mut adoptions = Matrix::filled(trials.graph.node_count(), self.topics.len(), 1.0);
+        let mut adoptions =
+            Matrix::filled(trials.graph.node_count(), self.topics.len(), PSEUDO_ADOPTIONS);
         for (item, shares) in self.shares.rows().enumerate() {
             trials
                 .adopters(item)
@@ -85,6 +93,7 @@ impl Mixture {
         let (mut failures, mut scores) = (Vec::new(), vec![0.0; self.topics.len()]);
         for (item, shares) in self.shares.rows_mut().enumerate() {
             trials.failures(item, &mut failures);
+            receptivity.score(trials, item, &failures, shares, &mut scores);
             let all_uses: f64 = log.tags(item).iter().map(|&(_, uses)| uses).sum();
             for (topic, (chances, totals)) in self.topics.iter().zip(&totals).enumerate() {
                 let (own, mut likelihood) = (shares[topic], LogProduct::ONE);
@@ -120,7 +129,7 @@ impl Mixture {
                     let others = tag_counts.row(tag as usize)[topic] - own * uses;
                     uses * libm::log(others / (tag_totals[topic] - own * all_uses))
                 });
-                scores[topic] = likelihood.logarithm() + tags.sum::<f64>();
+                scores[topic] += likelihood.logarithm() + tags.sum::<f64>();
             }
             softmax(&mut scores);
             shares.iter_mut().zip(&scores).for_each(|(own, score)| *own = (*own + score) / 2.0);
@@ -132,11 +141,24 @@ impl Mixture {
         self.fit_prior_and_tags(log);
     }
 
+    /// The start of EM, once items are sorted. The targets are fixed from here on, so that the
+    /// objective cannot fall.
+    pub fn settled(&self, trials: &Trials, log: &Log, strength: f64) -> Self {
+        let tries = |topic| trials.weighted(&self.shares.column(topic));
+        let tries: Vec<_> = (0..self.topics.len()).map(tries).collect();
+        let blind = &self.shrinkage.targets[0];
+        let targets = Receptivity::new(trials, &self.shares, &tries).scale(trials, blind);
+        let shrinkage = Shrinkage { strength, targets };
+        let mut mixture = Self::new(log, shrinkage.targets.clone(), self.shares.clone(), shrinkage);
+        mixture.maximize(trials, log);
+        mixture
+    }
+
     fn maximize(&mut self, trials: &Trials, log: &Log) {
         for topic in 0..self.topics.len() {
             let (successes, tries) = self.expected(trials, topic);
             for (arc, p) in self.topics[topic].iter_mut().enumerate() {
-                self.shrinkage.update(p, arc, successes[arc], tries[arc]);
+                self.shrinkage.update(p, topic, arc, successes[arc], tries[arc]);
             }
         }
         self.fit_prior_and_tags(log);

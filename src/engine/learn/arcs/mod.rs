@@ -1,11 +1,13 @@
 //! Learns IC, LT, TIC and TLT: the models with a number on every arc.
 //!
-//! IC comes first. Its estimates are what each topic shrinks towards, and the topic-blind model.
-//! Items are then sorted into topics before EM starts, as EM from a random start does not find them.
+//! IC comes first, as the topic-blind model. Items are then sorted into topics before EM starts, as
+//! EM from a random start does not find them. Each topic shrinks towards IC's estimates, scaled by
+//! how receptive each user is to that topic.
 
 mod blend;
 mod listeners;
 mod mixture;
+mod receptivity;
 mod trials;
 
 pub use mixture::Mixture;
@@ -26,7 +28,7 @@ use std::sync::Arc;
 /// Probabilities stay this far from 0 and 1, so that every likelihood is finite.
 const LEAST: f64 = 1e-9;
 pub const DEFAULT_SHRINKAGE: f64 = 10.0;
-const SORTING_ROUNDS: usize = 15;
+const SORTING_ROUNDS: usize = 8;
 const BLIND_PATIENCE: Patience = Patience { limit: 60, ..PATIENCE };
 const PATIENCE: Patience = Patience { limit: 200, tolerance: 1e-6, span: 1 };
 
@@ -34,24 +36,25 @@ const PATIENCE: Patience = Patience { limit: 200, tolerance: 1e-6, span: 1 };
 #[derive(Clone)]
 pub struct Shrinkage {
     pub strength: f64,
-    pub targets: Vec<f64>,
+    /// For each topic, each arc's.
+    pub targets: Vec<Vec<f64>>,
 }
 
 impl Shrinkage {
     #[inline]
-    fn update(&self, p: &mut f64, arc: usize, successes: f64, tries: f64) {
+    fn update(&self, p: &mut f64, topic: usize, arc: usize, successes: f64, tries: f64) {
         if tries + self.strength > 1e-9 {
             let estimate =
-                (successes + self.strength * self.targets[arc]) / (tries + self.strength);
+                (successes + self.strength * self.targets[topic][arc]) / (tries + self.strength);
             *p = estimate.clamp(LEAST, 1.0 - LEAST);
         }
     }
 
-    fn log_density(&self, chances: &[f64], log_misses: &[f64]) -> f64 {
+    fn log_density(&self, topic: usize, chances: &[f64], log_misses: &[f64]) -> f64 {
         if self.strength == 0.0 {
             return 0.0;
         }
-        let arcs = self.targets.iter().zip(chances).zip(log_misses);
+        let arcs = self.targets[topic].iter().zip(chances).zip(log_misses);
         let terms = arcs.map(|((target, &p), miss)| target * libm::log(p) + (1.0 - target) * miss);
         self.strength * terms.sum::<f64>()
     }
@@ -103,7 +106,8 @@ impl Learner {
             }
         };
         let (shares, strength) = (Matrix::filled(trials.item_count(), 1, 1.0), plan.shrinkage);
-        let mixture = Mixture::new(&log, vec![start], shares, Shrinkage { strength, targets });
+        let mixture =
+            Mixture::new(&log, vec![start], shares, Shrinkage { strength, targets: vec![targets] });
         let stage = if plan.topics == 1 { Stage::Em(mixture) } else { Stage::Blind(mixture) };
         let blind = vec![pooled; trials.graph.arc_count()];
         Self { trials, log, plan, rng, blind, stage, objectives: Vec::new() }
@@ -186,7 +190,10 @@ impl Learner {
     }
 
     fn next_stage(&mut self) -> Option<Stage> {
-        let shrinkage = |strength, blind: &[f64]| Shrinkage { strength, targets: blind.to_vec() };
+        let shrinkage = |strength, blind: &[f64]| Shrinkage {
+            strength,
+            targets: vec![blind.to_vec(); self.plan.topics],
+        };
         let (plan, items) = (self.plan, self.trials.item_count());
         match &mut self.stage {
             Stage::Blind(mixture) => {
@@ -219,17 +226,13 @@ impl Learner {
                     }
                 })
             }
-            Stage::Sorting(mixture) => (self.objectives.len() == SORTING_ROUNDS).then(|| {
-                let (topics, shares) =
-                    (std::mem::take(&mut mixture.topics), mixture.shares.clone());
-                let shrinkage = shrinkage(plan.shrinkage, &self.blind);
-                Stage::Em(Mixture::new(&self.log, topics, shares, shrinkage))
-            }),
+            Stage::Sorting(mixture) => (self.objectives.len() == SORTING_ROUNDS)
+                .then(|| Stage::Em(mixture.settled(&self.trials, &self.log, plan.shrinkage))),
             Stage::Weights(_) => None,
-            Stage::Em(_) | Stage::Blend(_) => {
+            Stage::Em(Mixture { shrinkage, .. }) | Stage::Blend(Blend { shrinkage, .. }) => {
                 PATIENCE.ending(&self.objectives)?;
+                let shrinkage = shrinkage.clone();
                 let (chances, shares) = self.parameters();
-                let shrinkage = shrinkage(plan.shrinkage, &self.blind);
                 match self.blends() && matches!(self.stage, Stage::Em(_)) {
                     true => Some(Stage::Blend(Blend::new(chances, &shares, shrinkage))),
                     false => plan.weights.then(|| {
