@@ -27,25 +27,39 @@ impl Graph {
     /// # Panics
     /// If an arc names a node that is not below `node_count`.
     pub fn from_arcs(node_count: usize, arcs: impl Iterator<Item = (Node, Node)> + Clone) -> Self {
-        let arcs = arcs.filter(|(source, target)| source != target);
-        let Rows { mut offsets, values: mut targets } = Rows::group(node_count, arcs);
-        assert!(node_count <= MAX_NODES && targets.len() <= MAX_ARCS);
-        assert!(targets.iter().all(|&target| (target as usize) < node_count));
+        Self::from_tagged_arcs(node_count, arcs.map(|arc| (arc, ())), |_, ()| {})
+    }
+
+    /// As [`Self::from_arcs`]. Calls `place` with each arc's position and each of its tags, both rising.
+    pub fn from_tagged_arcs<Tag: Copy + Default + Ord>(
+        node_count: usize,
+        arcs: impl Iterator<Item = ((Node, Node), Tag)> + Clone,
+        mut place: impl FnMut(usize, Tag),
+    ) -> Self {
+        let arcs = arcs.filter(|((source, target), _)| source != target);
+        let arcs = arcs.map(|((source, target), tag)| (source, (target, tag)));
+        let Rows { mut offsets, values: mut listed } = Rows::group(node_count, arcs);
+        assert!(node_count <= MAX_NODES && listed.len() <= MAX_ARCS);
         let mut kept = 0;
         for node in 0..node_count {
             let row = offsets[node] as usize..offsets[node + 1] as usize;
-            targets[row.clone()].sort_unstable();
+            listed[row.clone()].sort_unstable_by_key(|&(target, _)| target);
             offsets[node] = kept as u32;
-            let mut previous = Node::MAX;
-            for index in row {
-                let target = targets[index];
-                targets[kept] = target;
-                kept += usize::from(target != previous);
-                previous = target;
+            let mut start = row.start;
+            while start < row.end {
+                let target = listed[start].0;
+                assert!((target as usize) < node_count);
+                let repeats = listed[start + 1..row.end].iter().take_while(|next| next.0 == target);
+                let end = start + 1 + repeats.count();
+                listed[start..end].sort_unstable();
+                listed[start..end].iter().for_each(|&(_, tag)| place(kept, tag));
+                listed[kept].0 = target;
+                (kept, start) = (kept + 1, end);
             }
         }
         offsets[node_count] = kept as u32;
-        targets.truncate(kept);
+        listed.truncate(kept);
+        let mut targets: Vec<Node> = listed.into_iter().map(|(target, _)| target).collect();
         targets.shrink_to_fit();
         Self { offsets, targets }
     }

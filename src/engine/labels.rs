@@ -15,8 +15,20 @@ pub struct Labels {
 impl Labels {
     pub fn push(&mut self, label: impl Display) -> Node {
         write!(self.text, "{label}").expect("writing to a string cannot fail");
+        self.push_str("")
+    }
+
+    /// Faster than [`Self::push`].
+    #[inline]
+    pub fn push_str(&mut self, label: &str) -> Node {
+        self.text.push_str(label);
         self.ends.push(self.text.len() as u32);
         self.ends.len() as Node - 1
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
     }
 
     pub fn len(&self) -> usize {
@@ -27,6 +39,7 @@ impl Labels {
         self.ends.is_empty()
     }
 
+    #[inline]
     pub fn get(&self, node: Node) -> &str {
         let start = node.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         &self.text[start as usize..self.ends[node as usize] as usize]

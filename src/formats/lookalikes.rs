@@ -4,12 +4,21 @@ use super::text::{counted, quoted};
 use crate::engine::labels::Labels;
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub fn notice(labels: &Labels) -> Option<String> {
-    let plain = |label: &str| label.trim_end_matches('.').nfkd().collect::<String>().to_lowercase();
-    let mut seen = HashMap::new();
+    let (mut plain, mut seen) = (String::new(), HashMap::new());
+    let mut key = |label: &str| {
+        let label = label.trim_end_matches('.');
+        plain.clear();
+        match label.is_ascii() {
+            true => plain.extend(label.chars().map(|c| c.to_ascii_lowercase())),
+            false => plain.extend(label.nfkd().flat_map(char::to_lowercase)),
+        }
+        xxh3_64(plain.as_bytes())
+    };
     let names = labels.iter().filter(|label| !label.bytes().all(|byte| byte.is_ascii_digit()));
-    let mut twins = names.filter_map(|label| Some([seen.insert(plain(label), label)?, label]));
+    let mut twins = names.filter_map(|label| Some([seen.insert(key(label), label)?, label]));
     let [one, other] = twins.next()?.map(quoted);
     Some(format!(
         "Found {} of labels that look alike, such as {one} and {other}. They are separate nodes. \

@@ -15,6 +15,7 @@ mod roles;
 mod rows;
 mod table;
 pub mod text;
+mod thousands;
 mod times;
 pub mod typed;
 pub mod workbook;

@@ -2,6 +2,7 @@
 
 use super::text::{lines, number};
 use std::ops::ControlFlow;
+use wide::u8x16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
@@ -19,6 +20,7 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    #[inline]
     pub fn get(&self, column: usize) -> &'a str {
         self.fields.get(column).copied().unwrap_or("")
     }
@@ -70,12 +72,13 @@ impl Separator {
         mut visit: impl FnMut(Row) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let Self::Character(separator) = self else {
-            let mut fields = Vec::new();
-            for (offset, line) in lines(&text[start..]) {
-                split_on_blanks(line, &mut fields);
+            let (mut fields, mut offset) = (Vec::new(), start);
+            while offset < text.len() {
+                let end = split_on_blanks(text, offset, &mut fields);
                 if !fields.is_empty() {
-                    visit(Row { offset: start + offset, fields: &fields })?;
+                    visit(Row { offset, fields: &fields })?;
                 }
+                offset = end + 1;
             }
             return ControlFlow::Continue(());
         };
@@ -88,13 +91,16 @@ impl Separator {
         let mut spare: Vec<&str> = Vec::new();
         while reader.read_record(&mut record).expect("the text is in memory and is UTF-8") {
             let mut fields = spare;
-            fields.extend(record.iter().map(|field| unquote(field.trim())));
+            fields.extend(record.iter().map(bare));
             while fields.last() == Some(&"") {
                 fields.pop();
             }
             // `#rust,ann` is an arc from a hashtag, and `# a, b` is a comment.
-            let comment =
-                |first: &str| is_comment(first) && (fields.len() == 1 || first.contains(' '));
+            let comment = |first: &str| {
+                first.starts_with(['#', '%', 's'])
+                    && is_comment(first)
+                    && (fields.len() == 1 || first.contains(' '))
+            };
             if fields.first().is_some_and(|first| !comment(first)) {
                 let offset = start + record.position().map_or(0, |at| at.byte() as usize);
                 visit(Row { offset, fields: &fields })?;
@@ -110,15 +116,20 @@ impl Separator {
 fn separates(separator: char, line: &str) -> bool {
     let unquoted: String = line.split('{').next().unwrap_or("").split('"').step_by(2).collect();
     let is_number = |word: &str| number(word).is_some();
-    let several_numbers =
-        |field: &str| field.trim().contains(' ') && field.split_whitespace().all(is_number);
+    // After the two nodes, `1 234` is one number.
+    let several_numbers = |(column, field): (usize, &str)| {
+        let field = field.trim();
+        field.contains(' ')
+            && field.split_whitespace().all(is_number)
+            && (column < 2 || !is_number(field))
+    };
     let mut words = unquoted.split_whitespace();
     let decimal_commas = separator == ','
         && words.by_ref().take(2).all(|word| !word.contains(','))
         && words.all(is_number);
     unquoted.contains(separator)
         && !decimal_commas
-        && !unquoted.split(separator).any(several_numbers)
+        && !unquoted.split(separator).enumerate().any(several_numbers)
 }
 
 /// Removes the quotes that a space before them hid from the CSV reader.
@@ -127,26 +138,52 @@ pub fn unquote(field: &str) -> &str {
     inner.map_or(field, str::trim)
 }
 
-/// A quoted name or a networkx `{…}` is one field. A comment starts a line or follows the two nodes.
-fn split_on_blanks<'a>(line: &'a str, fields: &mut Vec<&'a str>) {
+/// Without the spaces and quotes around it.
+#[inline]
+fn bare(field: &str) -> &str {
+    let is_plain = |byte: &u8| (b'#'..=b'~').contains(byte);
+    match field.as_bytes() {
+        [first, .., last] if is_plain(first) && is_plain(last) => field,
+        _ => unquote(field.trim()),
+    }
+}
+
+/// Splits the line at byte `start`, and returns where it ends. A quoted name or a networkx `{…}` is
+/// one field. A comment starts a line or follows the two nodes.
+#[inline]
+fn split_on_blanks<'a>(text: &'a str, mut start: usize, fields: &mut Vec<&'a str>) -> usize {
     fields.clear();
-    let bytes = line.as_bytes();
-    let mut start = 0;
+    let bytes = text.as_bytes();
+    let rest_of_line = |start: usize| lines(&text[start..]).next().map_or("", |(_, line)| line);
     while let Some(&first) = bytes.get(start) {
-        let closer = match first {
+        let enclosed = match first {
             b' ' | b'\t' => {
                 start += 1;
                 continue;
             }
-            b'#' | b'%' if fields.len() != 1 => return,
-            b'"' => line[start + 1..].find('"').map(|at| at + 2),
-            b'{' => line[start..].rfind('}').map(|at| at + 1),
+            b'\n' | b'\r' => break,
+            b'#' | b'%' if fields.len() != 1 => return start + rest_of_line(start).len(),
+            b'"' => rest_of_line(start)[1..].find('"').map(|at| at + 2),
+            b'{' => rest_of_line(start).rfind('}').map(|at| at + 1),
             _ => None,
         };
-        let blank = || bytes[start..].iter().position(|&byte| byte == b' ' || byte == b'\t');
-        let end = closer.or_else(blank).map_or(line.len(), |length| start + length);
-        let field = &line[start..end];
-        fields.push(if field.is_ascii() && first != b'"' { field } else { unquote(field.trim()) });
+        let end = start + enclosed.unwrap_or_else(|| word_length(&bytes[start..]));
+        fields.push(bare(&text[start..end]));
         start = end;
     }
+    start
+}
+
+/// Up to the first blank or line ending. It tests 16 bytes at once, so that no branch hangs on the length.
+#[inline]
+fn word_length(bytes: &[u8]) -> usize {
+    const ENDS: [u8; 4] = *b" \t\n\r";
+    let (blocks, rest) = bytes.as_chunks::<16>();
+    for (index, &block) in blocks.iter().enumerate() {
+        let is = |end: usize| u8x16::from_array(block).simd_eq(u8x16::splat(ENDS[end]));
+        if let found @ 1.. = (is(0) | is(1) | is(2) | is(3)).to_bitmask() {
+            return 16 * index + found.trailing_zeros() as usize;
+        }
+    }
+    16 * blocks.len() + rest.iter().position(|byte| ENDS.contains(byte)).unwrap_or(rest.len())
 }

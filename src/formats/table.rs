@@ -4,6 +4,7 @@ use super::ReadError;
 use super::roles::Roles;
 use super::rows::{Row, Separator};
 use super::text::{counted, number, quoted};
+use super::thousands::Thousands;
 use std::ops::ControlFlow;
 
 pub const SAMPLE_ROWS: usize = 200;
@@ -184,6 +185,11 @@ impl Outline {
             Some(name) if !name.is_empty() => format!("column {}", quoted(name)),
             _ => format!("column {}", column + 1),
         }
+    }
+
+    /// How a column writes its thousands, and a note if that is a guess.
+    pub fn thousands(&self, column: usize) -> (Thousands, Option<String>) {
+        Thousands::of(self.rows.iter().map(|row| row.get(column)), self.separator)
     }
 
     /// Gives roles that no name asked for, and says so.

@@ -3,6 +3,7 @@
 use super::ReadError;
 use super::reading::Answer;
 use super::text::{number, quoted};
+use super::thousands::Thousands;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::{rfc2822, strtime};
@@ -71,8 +72,13 @@ pub fn is_date(field: &str) -> bool {
 
 impl Times {
     /// `offset` is where the row starts in its text.
-    pub fn add(&mut self, field: &str, offset: usize) -> Result<(), ReadError> {
-        let (kind, values) = match number(field) {
+    pub fn add(
+        &mut self,
+        field: &str,
+        thousands: Thousands,
+        offset: usize,
+    ) -> Result<(), ReadError> {
+        let (kind, values) = match thousands.number(field) {
             Some(value) if value >= 1e11 => ("a time in milliseconds", [value; 2]),
             Some(value) => ("a plain number", [value; 2]),
             None if field == self.last.0 => ("a date", self.last.1),

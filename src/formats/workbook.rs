@@ -2,7 +2,7 @@
 
 use super::reading::Answer;
 use super::table::Top;
-use super::text::quoted;
+use super::text::{as_it_looks, quoted};
 use super::{ReadError, action_log, documents, table};
 use calamine::{Data, Reader};
 
@@ -108,5 +108,6 @@ fn as_text(cells: &calamine::Range<Data>, most_rows: usize) -> String {
         other => other.to_string().replace(['\r', '\n'], " "),
     };
     let above = "\n".repeat(cells.start().map_or(0, |(row, _)| row as usize));
-    above + &table::write_with(b'\t', cells.rows().take(most_rows).map(|row| row.iter().map(text)))
+    let rows = cells.rows().take(most_rows).map(|row| row.iter().map(text));
+    as_it_looks(above + &table::write_with(b'\t', rows))
 }

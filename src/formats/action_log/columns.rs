@@ -1,6 +1,6 @@
 //! Which columns of a log hold its users, items and times.
 
-use super::rows::lists_cascades;
+use super::cascades::{lists_cascades, plainly_lists_cascades};
 use super::users::match_users;
 use crate::formats::interner::{Interner, plain_id};
 use crate::formats::network::Network;
@@ -86,7 +86,7 @@ fn stands_out(rows: &[Sampled]) -> bool {
 
 /// Whether the top of a file is plainly a log's.
 pub fn is_log(text: &str, top: &Top) -> bool {
-    if top.find_header(names_all).is_some() {
+    if top.find_header(names_all).is_some() || plainly_lists_cascades(text) {
         return true;
     }
     let outline = top.clone().outline(text, None, |_| false, stands_out);

@@ -1,5 +1,6 @@
 //! Logs of who adopted what and when, and lists of items' tags.
 
+mod cascades;
 mod columns;
 mod rows;
 mod tags;
@@ -11,13 +12,13 @@ pub use tags::{read_tags, write_tags};
 
 use super::interner::Interner;
 use super::network::Network;
-use super::reading::{Answer, Reading};
+use super::reading::Reading;
 use super::text::{counted, grouped, quoted};
 use super::{ReadError, table};
 use crate::engine::labels::Labels;
 use crate::engine::log::{Adoption, Log};
 use rows::Actions;
-use users::match_users;
+use users::find_users;
 
 /// The log of the users who are in the network, and notes on how it was read.
 pub fn read(
@@ -25,27 +26,11 @@ pub fn read(
     network: &Network,
     reading: &Reading,
 ) -> Result<(Log, Vec<String>), ReadError> {
-    let read = Actions::read(text, reading, network)?;
-    let matched = |names: &Interner, fold| {
-        match_users(names.labels(), network, fold).iter().flatten().count()
-    };
-    let folding_helps =
-        !reading.fold_ids && matched(&read.users, true) > matched(&read.users, false);
-    let Actions { users, items, pairs, times, tag_names, tags, mut notes, .. } = read;
-    let (users, nodes) = (users.labels(), match_users(users.labels(), network, reading.fold_ids));
+    let Actions { users, items, pairs, times, tag_names, tags, mut notes } =
+        Actions::read(text, reading, network)?;
+    let (users, nodes) = (users.labels(), find_users(users.labels(), network, reading.fold_ids)?);
     let strangers: Vec<&str> =
         users.iter().zip(&nodes).filter(|(_, node)| node.is_none()).map(|(user, _)| user).collect();
-    if strangers.len() == users.len() || (folding_helps && 2 * strangers.len() > users.len()) {
-        let what = format!(
-            "the network lacks {} of its {}: the log has {}, and the network {}",
-            if strangers.len() == users.len() { "all" } else { "most" },
-            counted(users.len(), "user"),
-            quoted(strangers[0]),
-            quoted(network.labels.get(0))
-        );
-        return Err(ReadError::new(what, "Use the same labels in both files.")
-            .answered_by(folding_helps.then_some(Answer::FoldIds)));
-    }
     // Only the items that a user of the network adopted are kept.
     let (mut kept, mut numbers) =
         (Interner::for_text_of(text.len()), vec![None; items.labels().len()]);
@@ -67,12 +52,11 @@ pub fn read(
         Log::new(items, &actions).with_tags(tag_names, tags.iter().filter_map(tag_use).collect());
     if let Some(stranger) = strangers.first() {
         notes.push(format!(
-            "Left out {} of {} actions, by {} whom the network lacks, such as {}.{}",
+            "Left out {} of {} actions, by {} whom the network lacks, such as {}.",
             grouped((pairs.len() - actions.len()) as u64),
             grouped(pairs.len() as u64),
             counted(strangers.len(), "user"),
             quoted(stranger),
-            if folding_helps { " Some differ only in letter case or an @." } else { "" }
         ));
     }
     if let repeats @ 1.. = actions.len() - log.actions().len() {
@@ -81,7 +65,16 @@ pub fn read(
             counted(repeats, "action")
         ));
     }
+    notes.extend(note_idle_nodes(&log, &network.labels));
     Ok((log, notes))
+}
+
+fn note_idle_nodes(log: &Log, labels: &Labels) -> Option<String> {
+    let nodes = labels.iter().zip(log.activity(labels.len()));
+    let mut idle = nodes.filter(|&(_, actions)| actions == 0).map(|(label, _)| label);
+    let example = quoted(idle.next()?);
+    let (count, all) = (grouped(1 + idle.count() as u64), counted(labels.len(), "node"));
+    Some(format!("The log has no action by {count} of the network's {all}, such as {example}."))
 }
 
 pub fn write(log: &Log, nodes: &Labels) -> String {

@@ -1,5 +1,6 @@
 //! The actions of a log as they stand in its file: a table, or one cascade a line.
 
+use super::cascades::words;
 use super::columns::{DATE_PARTS, outline, time_role};
 use super::tags::tags_in;
 use crate::formats::ReadError;
@@ -7,7 +8,6 @@ use crate::formats::interner::{Interner, check_id, plain_id};
 use crate::formats::network::Network;
 use crate::formats::reading::Reading;
 use crate::formats::rows::{Row, is_comment};
-use crate::formats::table::SAMPLE_ROWS;
 use crate::formats::text::{lines, number, quoted};
 use crate::formats::times::Times;
 
@@ -21,11 +21,6 @@ pub struct Actions {
     /// An item and a tag.
     pub tags: Vec<[u32; 2]>,
     pub notes: Vec<String>,
-}
-
-/// The words of a line that lists a cascade.
-fn words(line: &str) -> Vec<&str> {
-    line.split([' ', '\t', ',', ';', ':']).filter(|word| !word.is_empty()).collect()
 }
 
 /// From the columns of year, month, day, hour, minute and second, as far as there are any.
@@ -50,6 +45,7 @@ impl Actions {
         let (roles, mut times) = (&outline.roles, Times::default());
         let columns = outline.require(text, ["user", "item", time_role(roles)])?;
         let [tag, clock] = ["tag", "clock"].map(|role| roles.column(role));
+        let (thousands, doubt) = outline.thousands(columns[2]);
         let parts = DATE_PARTS.map(|part| roles.column(part));
         outline.for_each_row(text, columns, |[user, item, time], row| {
             let joined = match clock.map(|column| row.get(column)) {
@@ -59,7 +55,7 @@ impl Actions {
                 }
                 _ => None,
             };
-            times.add(joined.as_deref().unwrap_or(time), row.offset)?;
+            times.add(joined.as_deref().unwrap_or(time), thousands, row.offset)?;
             let [_, item] = actions.add(user, item)?;
             let tags = tag.into_iter().flat_map(|column| tags_in(row.get(column)));
             actions.tags.extend(tags.map(|tag| [item, actions.tag_names.intern(&tag)]));
@@ -67,7 +63,7 @@ impl Actions {
         })?;
         let note;
         (actions.times, note) = times.finish(text, reading.day_first)?;
-        actions.notes = outline.notes.into_iter().chain(note).collect();
+        actions.notes = outline.notes.into_iter().chain(doubt).chain(note).collect();
         Ok(actions)
     }
 
@@ -103,21 +99,4 @@ impl Actions {
         self.notes.push("Each line is read as one cascade. A first user with no time adopts just before the rest.".to_owned());
         Ok(())
     }
-}
-
-/// Lines that differ in length, and are all users with times that never fall.
-pub fn lists_cascades(text: &str) -> bool {
-    let lines: Vec<_> = lines(text)
-        .filter(|(_, line)| !is_comment(line))
-        .take(SAMPLE_ROWS)
-        .map(|(_, line)| words(line))
-        .collect();
-    let in_order = |words: &Vec<&str>| {
-        let times: Option<Vec<f64>> =
-            words.iter().rev().step_by(2).take(words.len() / 2).map(|time| number(time)).collect();
-        times.is_some_and(|times| times.iter().rev().is_sorted())
-    };
-    lines.iter().any(|words| words.len() > 4)
-        && lines.iter().any(|words| words.len() != lines[0].len())
-        && lines.iter().all(in_order)
 }

@@ -76,10 +76,10 @@ fn index(labels: &Labels) -> HashMap<&str, u32> {
 pub fn read_tags(text: &str, log: Log, reading: &Reading) -> Result<(Log, Vec<String>), ReadError> {
     let (outline, mut names) = (outline_tags(text, reading), Interner::for_text_of(text.len()));
     let read = if outline.roles.has("name") { renamed_uses } else { listed_uses };
-    let (mut uses, note) = read(text, &outline, &log, &mut names)?;
+    let (mut uses, notes) = read(text, &outline, &log, &mut names)?;
     let (names, renumbered) = names.into_sorted();
     uses.iter_mut().for_each(|(_, (tag, _))| *tag = renumbered[*tag as usize]);
-    Ok((log.with_tags(names, uses), outline.notes.into_iter().chain(note).collect()))
+    Ok((log.with_tags(names, uses), [outline.notes, notes].concat()))
 }
 
 fn listed_uses(
@@ -87,15 +87,22 @@ fn listed_uses(
     outline: &Outline,
     log: &Log,
     names: &mut Interner,
-) -> Result<(Vec<Use>, Option<String>), ReadError> {
+) -> Result<(Vec<Use>, Vec<String>), ReadError> {
     let [item, tag] = outline.require(text, ["item", "tag"])?;
     let (items, counts) = (index(log.items()), outline.roles.column("count"));
     let (mut uses, mut skipped) = (Vec::new(), 0);
+    let (thousands, doubt) = counts.map(|column| outline.thousands(column)).unzip();
     outline.for_each_row(text, [item], |[item], row| {
-        let count = counts.map_or("1", |column| row.get(column));
-        let count = number(count).filter(|count| (0.0..1e9).contains(count)).ok_or_else(|| {
-            ReadError::new(format!("{} is not a count", quoted(count)), "Write a number such as 3.")
-        })?;
+        let count = counts.map_or("", |column| row.get(column));
+        let count = thousands
+            .map_or(Some(1.0), |thousands| thousands.number(count))
+            .filter(|count| (0.0..1e9).contains(count))
+            .ok_or_else(|| {
+                ReadError::new(
+                    format!("{} is not a count", quoted(count)),
+                    "Write a number such as 3.",
+                )
+            })?;
         let tags = tags_in(row.get(tag));
         match items.get(plain_id(item)) {
             Some(&item) => uses.extend(tags.map(|tag| (item, (names.intern(&tag), count)))),
@@ -109,7 +116,7 @@ fn listed_uses(
         return Err(ReadError::new(what, "Use the same labels in both files."));
     }
     let note = format!("Left out {} on items that the log lacks.", counted(skipped, "tag"));
-    Ok((uses, (skipped > 0).then_some(note)))
+    Ok((uses, doubt.flatten().into_iter().chain((skipped > 0).then_some(note)).collect()))
 }
 
 fn renamed_uses(
@@ -117,7 +124,7 @@ fn renamed_uses(
     outline: &Outline,
     log: &Log,
     names: &mut Interner,
-) -> Result<(Vec<Use>, Option<String>), ReadError> {
+) -> Result<(Vec<Use>, Vec<String>), ReadError> {
     let (tags, mut renamed) = (index(log.tag_names()), vec![None; log.tag_names().len()]);
     outline.for_each_row(text, outline.require(text, ["tag", "name"])?, |[tag, name], _| {
         if let Some(&tag) = tags.get(plain_id(tag).to_lowercase().as_str()) {
@@ -139,7 +146,7 @@ fn renamed_uses(
     });
     let note =
         format!("Named {} of the log's {}.", grouped(named as u64), counted(renamed.len(), "tag"));
-    Ok((uses.collect(), Some(note)))
+    Ok((uses.collect(), vec![note]))
 }
 
 pub fn write_tags(log: &Log) -> String {

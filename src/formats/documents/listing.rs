@@ -7,7 +7,7 @@ use crate::formats::edge_list::Reader;
 use crate::formats::interner::{Interner, plain_id};
 use crate::formats::network::{ArcValues, Network};
 use crate::formats::reading::Reading;
-use crate::formats::text::{counted, number, quoted};
+use crate::formats::text::{as_it_looks, counted, number, quoted};
 use crate::formats::{ReadError, table};
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
@@ -25,7 +25,7 @@ pub struct Attributes(BTreeMap<String, String>);
 
 impl Attributes {
     pub fn set(&mut self, name: &str, value: impl ToString) {
-        self.0.insert(name.trim().to_lowercase(), value.to_string().trim().to_owned());
+        self.0.insert(name.trim().to_lowercase(), as_it_looks(value.to_string()).trim().to_owned());
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -72,7 +72,12 @@ impl Listing {
         Self { format, ..Self::default() }
     }
 
-    pub fn into_network(self, reading: &Reading) -> Result<Network, ReadError> {
+    pub fn into_network(mut self, reading: &Reading) -> Result<Network, ReadError> {
+        // Escapes such as `\u0301` were still plain letters when the file was decoded.
+        let ends = self.edges.iter_mut().flat_map(|edge| &mut edge.ends);
+        for id in self.nodes.iter_mut().map(|(id, _)| id).chain(ends) {
+            *id = as_it_looks(std::mem::take(id));
+        }
         let names = self
             .edges
             .iter()

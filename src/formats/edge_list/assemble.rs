@@ -1,6 +1,7 @@
 //! From rows to a network: declared nodes, direction, merged repeats and one value per arc.
 
 use super::Gathered;
+use super::origins::{Origins, listed};
 use super::plan::Plan;
 use super::values::{Group, Role, ValueColumn};
 use crate::engine::graph::{Graph, MAX_NODES, Node};
@@ -14,13 +15,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network, ReadError> {
-    let Gathered { mut names, mut pairs, mutual, column, groups } = gathered;
+    let Gathered { mut names, mut ends, mutual, column, groups, .. } = gathered;
+    let pairs = ends.as_chunks_mut().0;
     let mut notes = std::mem::take(&mut plan.notes);
-    let first_row = pairs.iter().find(|(a, b)| a != b);
-    let first_row = first_row.map(|&(a, b)| [a, b].map(|node| names.labels().get(node).to_owned()));
+    let first_row = pairs.iter().find(|[a, b]| a != b);
+    let first_row = first_row.map(|pair| pair.map(|node| names.labels().get(node).to_owned()));
     if plan.may_have_header {
         notes.extend(
-            doubt_first_row(&names, &pairs).map_err(|error| error.at(text, plan.body.start))?,
+            doubt_first_row(&names, pairs).map_err(|error| error.at(text, plan.body.start))?,
         );
     }
     let all_mutual = !mutual.is_empty() && !mutual.contains(&false);
@@ -30,22 +32,23 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
         notes.extend(add_declared_nodes(&mut names, declared)?);
     }
     let (labels, renumbered) = names.into_sorted();
-    for pair in &mut pairs {
-        let (a, b) = (renumbered[pair.0 as usize], renumbered[pair.1 as usize]);
-        *pair = if direction == Direction::Follows { (b, a) } else { (a, b) };
+    for pair in &mut *pairs {
+        let (a, b) = (renumbered[pair[0] as usize], renumbered[pair[1] as usize]);
+        *pair = if direction == Direction::Follows { [b, a] } else { [a, b] };
     }
     let is_mutual = |row: usize| {
         direction == Direction::Both || (plan.told.is_none() && mutual.get(row) == Some(&true))
     };
-    let mirrored = pairs.iter().enumerate().filter(|&(row, _)| is_mutual(row));
-    let mirrored = mirrored.map(|(row, &(a, b))| (row, (b, a)));
-    let graph = Graph::from_arcs(
-        labels.len(),
-        pairs.iter().copied().chain(mirrored.clone().map(|(_, arc)| arc)),
-    );
+    let (column, arcs) = (column.filter(|column| column.any_given), listed(pairs, is_mutual));
+    let (graph, origins) = match column.is_some() || !groups.is_empty() {
+        true => Origins::with_graph(labels.len(), arcs.clone()),
+        false => {
+            (Graph::from_arcs(labels.len(), arcs.clone().map(|(arc, _)| arc)), Origins::default())
+        }
+    };
 
-    let loops = pairs.iter().filter(|(a, b)| a == b).count();
-    let listed = pairs.len() - loops + mirrored.clone().filter(|(_, (a, b))| a != b).count();
+    let loops = pairs.iter().filter(|[a, b]| a == b).count();
+    let listed = arcs.filter(|((a, b), _)| a != b).count();
     if loops > 0 {
         notes.push(format!("Dropped {}.", counted(loops, "self-loop")));
     }
@@ -53,26 +56,19 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
         notes.push(format!("Merged {}.", counted(listed - graph.arc_count(), "repeated arc")));
     }
     let arrange = |by_row: &[f64]| {
-        per_arc(&graph, &pairs, mirrored.clone(), by_row).map_err(|rows| {
-            let (source, target) = pairs[rows[1]];
+        origins.values(by_row).map_err(|rows| {
+            let [source, target] = pairs[rows[1]];
             let arc = format!("{} → {}", quoted(labels.get(source)), quoted(labels.get(target)));
             conflict(text, &plan, &arc, rows, by_row)
         })
     };
     let is_weight =
         |column: &ValueColumn| matches!(column.plan.role, Role::Weight | Role::Dictionary);
-    let column = column.filter(|column| column.any_given);
     let by_row = column.as_ref().and_then(|column| match column.fault {
         None => (column.all_whole && is_weight(column)).then_some(&column.values),
         Some(_) => column.weights.as_ref(),
     });
-    let weights = by_row.map(|by_row| {
-        let mut sums = vec![0.0; graph.arc_count()];
-        for (row, (source, target)) in pairs.iter().copied().enumerate().chain(mirrored.clone()) {
-            graph.find_arc(source, target).into_iter().for_each(|arc| sums[arc] += by_row[row]);
-        }
-        sums
-    });
+    let weights = by_row.map(|by_row| origins.sums(by_row));
     let mut values = match column {
         None => ArcValues::None,
         Some(column) if is_weight(&column) && (column.all_whole || weights.is_some()) => {
@@ -121,9 +117,9 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
 }
 
 /// A first row of two words that no other row uses may be a header. If it alone is like that, ask.
-fn doubt_first_row(names: &Interner, pairs: &[(Node, Node)]) -> Result<Option<String>, ReadError> {
-    let words = [pairs[0].0, pairs[0].1].map(|node| names.labels().get(node));
-    let is_used = |&(a, b): &(Node, Node)| a.min(b) <= pairs[0].1;
+fn doubt_first_row(names: &Interner, pairs: &[[Node; 2]]) -> Result<Option<String>, ReadError> {
+    let words = pairs[0].map(|node| names.labels().get(node));
+    let is_used = |&[a, b]: &[Node; 2]| a.min(b) <= pairs[0][1];
     if pairs.len() < 2
         || words.iter().any(|word| number(word).is_some())
         || pairs[1..].iter().any(is_used)
@@ -131,8 +127,8 @@ fn doubt_first_row(names: &Interner, pairs: &[(Node, Node)]) -> Result<Option<St
         return Ok(None);
     }
     let mut uses = vec![0u32; names.labels().len()];
-    pairs.iter().flat_map(|&(a, b)| [a, b]).for_each(|node| uses[node as usize] += 1);
-    let apart = pairs.iter().filter(|&&(a, b)| uses[a as usize] + uses[b as usize] == 2).count();
+    pairs.iter().flatten().for_each(|&node| uses[node as usize] += 1);
+    let apart = pairs.iter().filter(|&&[a, b]| uses[a as usize] + uses[b as usize] == 2).count();
     let what = format!("{} and {} are in no other row", quoted(words[0]), quoted(words[1]));
     if apart > 1 || pairs.len() < 5 {
         return Ok(Some(format!("The first row is read as an arc, but may be a header: {what}.")));
@@ -180,31 +176,6 @@ fn add_declared_nodes(names: &mut Interner, declared: u64) -> Result<Option<Stri
             "The header counts {missing} more than the arcs name. They have no labels, and are left out."
         ),
     }))
-}
-
-/// A row's own direction comes before a mirrored one. Fails with two rows that disagree.
-fn per_arc(
-    graph: &Graph,
-    pairs: &[(Node, Node)],
-    mirrored: impl Iterator<Item = (usize, (Node, Node))>,
-    by_row: &[f64],
-) -> Result<Vec<f64>, [usize; 2]> {
-    let mut values = vec![f64::NAN; graph.arc_count()];
-    for (row, &(source, target)) in pairs.iter().enumerate() {
-        if let Some(arc) = graph.find_arc(source, target) {
-            let earlier = std::mem::replace(&mut values[arc], by_row[row]);
-            if !earlier.is_nan() && earlier != by_row[row] {
-                let first = pairs.iter().position(|&pair| pair == (source, target));
-                return Err([first.unwrap_or(row), row]);
-            }
-        }
-    }
-    for (row, (source, target)) in mirrored {
-        if let Some(arc) = graph.find_arc(source, target).filter(|&arc| values[arc].is_nan()) {
-            values[arc] = by_row[row];
-        }
-    }
-    Ok(values)
 }
 
 fn conflict(

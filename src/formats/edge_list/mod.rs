@@ -2,11 +2,12 @@
 
 mod assemble;
 mod columns;
+mod origins;
 mod plan;
 mod values;
 
 use super::ReadError;
-use super::interner::{Interner, check_id, plain_id};
+use super::interner::{Batch, Interner, check_id, plain_id};
 use super::network::{Direction, Network};
 use super::reading::Reading;
 use super::rows::Row;
@@ -20,6 +21,9 @@ pub(super) use plan::outline;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use values::{Group, ValueColumn};
+
+/// Few enough that what they fetch stays in the nearest caches.
+const ROWS_PER_BATCH: usize = 256;
 
 /// Reads a whole edge list.
 ///
@@ -68,7 +72,11 @@ pub struct Reader {
 /// The rows as they stand in the file, before direction and merging.
 struct Gathered {
     names: Interner,
-    pairs: Vec<(Node, Node)>,
+    /// Two for each row.
+    ends: Vec<Node>,
+    /// The rows whose nodes are not yet in `ends`, and where each starts.
+    waiting: Batch,
+    offsets: Vec<usize>,
     /// Per row, where a column says whether the row is undirected.
     mutual: Vec<bool>,
     column: Option<ValueColumn>,
@@ -93,7 +101,9 @@ impl Reader {
         text.truncate(plan.body.end);
         let gathered = Gathered {
             names: Interner::for_text_of(text.len()),
-            pairs: Vec::new(),
+            ends: Vec::new(),
+            waiting: Batch::default(),
+            offsets: Vec::new(),
             mutual: Vec::new(),
             column: plan.value.clone().map(ValueColumn::new),
             groups: (plan.groups.iter())
@@ -118,11 +128,11 @@ impl Reader {
             if row.offset > limit {
                 return ControlFlow::Break(Ok(row.offset));
             }
-            match self.gathered.add(row, plan, text) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(error) => ControlFlow::Break(Err(error.at(text, row.offset))),
-            }
+            let added = self.gathered.add(row, plan, text);
+            added.map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
         });
+        // A fault in a waiting row comes before one that stopped the reading.
+        self.gathered.number_nodes(plan, text)?;
         self.position = stop.break_value().unwrap_or(Ok(text.len()))?;
         Ok(self.position as f64 / text.len() as f64)
     }
@@ -134,23 +144,22 @@ impl Reader {
 }
 
 impl Gathered {
+    #[inline]
     fn add(&mut self, row: Row, plan: &Plan, text: &str) -> Result<(), ReadError> {
-        let names = plan.nodes.map(|column| plain_id(row.get(column)));
-        if names.contains(&"") || row.fields.len() > plan.width {
-            return Err(misshapen(row, plan));
+        let names = [plain_id(row.get(plan.nodes[0])), plain_id(row.get(plan.nodes[1]))];
+        if names[0].is_empty() || names[1].is_empty() || row.fields.len() > plan.width {
+            return Err(misshapen(row, plan).at(text, row.offset));
         }
-        let known = self.names.labels().len();
-        let pair =
-            (self.intern(names[0], plan.prefixes[0]), self.intern(names[1], plan.prefixes[1]));
-        if self.names.labels().len() > known {
-            names.into_iter().try_for_each(check_label)?;
+        if self.offsets.len() == ROWS_PER_BATCH {
+            self.number_nodes(plan, text)?;
         }
-        if known + 2 > MAX_NODES || 2 * self.pairs.len() >= MAX_ARCS {
-            let most =
-                format!("{} and {}", counted(MAX_NODES, "node"), counted(MAX_ARCS / 2, "row"));
-            return Err(ReadError::new("the network is too large", format!("The most is {most}.")));
+        self.offsets.push(row.offset);
+        for end in 0..2 {
+            match plan.prefixes[end] {
+                "" => self.names.enqueue(&mut self.waiting, names[end]),
+                prefix => self.names.enqueue(&mut self.waiting, &[prefix, names[end]].concat()),
+            }
         }
-        self.pairs.push(pair);
         if let Some(column) = plan.kind {
             self.mutual.push(
                 ["undirected", "mutual"]
@@ -161,14 +170,30 @@ impl Gathered {
         if let Some(column) = &mut self.column {
             column.add(row, text);
         }
-        self.groups.iter_mut().try_for_each(|(group, columns)| group.add(columns, row, text))
+        for (group, columns) in &mut self.groups {
+            group.add(columns, row, text).map_err(|error| error.at(text, row.offset))?;
+        }
+        Ok(())
     }
 
-    fn intern(&mut self, name: &str, prefix: &str) -> Node {
-        match prefix {
-            "" => self.names.intern(name),
-            _ => self.names.intern(&format!("{prefix}{name}")),
+    /// Looks up the nodes of the waiting rows, and checks the new ones.
+    fn number_nodes(&mut self, plan: &Plan, text: &str) -> Result<(), ReadError> {
+        let (done, mut next) = (self.ends.len(), self.names.labels().len() as Node);
+        self.names.intern_batch(&mut self.waiting, &mut self.ends);
+        let offsets = self.offsets.drain(..);
+        for (end, &node) in self.ends[done..].iter().enumerate() {
+            if node == next {
+                let label = &self.names.labels().get(node)[plan.prefixes[end % 2].len()..];
+                check_label(label).map_err(|error| error.at(text, offsets.as_slice()[end / 2]))?;
+                next += 1;
+            }
         }
+        if self.names.labels().len() > MAX_NODES || self.ends.len() > MAX_ARCS {
+            let most =
+                format!("{} and {}", counted(MAX_NODES, "node"), counted(MAX_ARCS / 2, "row"));
+            return Err(ReadError::new("the network is too large", format!("The most is {most}.")));
+        }
+        Ok(())
     }
 }
 

@@ -230,17 +230,20 @@ impl Plan {
             return Err(ReadError::new("there are no arcs", remedy));
         };
         let (nodes, roles) = (outline.require(text, ["source", "target"])?, &outline.roles);
-        let at = |column, role| ValuePlan { column, role, name: outline.column_name(column) };
+        let at = |column, role| ValuePlan {
+            column,
+            role,
+            name: outline.column_name(column),
+            thousands: outline.thousands(column).0,
+        };
         let plan = |name: &str, role| roles.column(name).map(|column| at(column, role));
         let value = match plan("p", Role::Probability).or(plan("weight", Role::Weight)) {
             _ if declared.is_unnamed => Some(at(2, Role::Ambiguous)),
-            Some(ValuePlan { column, .. }) if first.get(column).starts_with('{') => {
-                Some(ValuePlan {
-                    column,
-                    role: Role::Dictionary,
-                    name: "the weight attribute".to_owned(),
-                })
-            }
+            Some(plan) if first.get(plan.column).starts_with('{') => Some(ValuePlan {
+                role: Role::Dictionary,
+                name: "the weight attribute".to_owned(),
+                ..plan
+            }),
             value => value,
         };
         let topics = (0..).map_while(|topic| plan(&topic_role(topic), Role::Probability));
@@ -254,6 +257,7 @@ impl Plan {
         groups.retain(|(_, plans)| !plans.is_empty());
         let mut notes = vec![format!("Fields are separated by {}.", outline.separator.name())];
         notes.extend_from_slice(&outline.notes);
+        notes.extend(value.as_ref().and_then(|plan| outline.thousands(plan.column).1));
         let unused: Vec<String> =
             roles.unused().iter().map(|&column| outline.column_name(column)).collect();
         if !unused.is_empty() && !declared.is_unnamed {

@@ -3,7 +3,8 @@
 use crate::formats::ReadError;
 use crate::formats::measurements::too_many_successes;
 use crate::formats::rows::Row;
-use crate::formats::text::{number, quoted};
+use crate::formats::text::quoted;
+use crate::formats::thousands::{self, Thousands};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -54,10 +55,12 @@ pub struct ValuePlan {
     pub column: usize,
     pub role: Role,
     pub name: String,
+    pub thousands: Thousands,
 }
 
 impl ValuePlan {
     /// The text of a row's value. It is empty if there is none.
+    #[inline]
     pub fn field<'a>(&self, row: Row<'a>) -> &'a str {
         let field = row.get(self.column);
         if self.role != Role::Dictionary {
@@ -99,7 +102,10 @@ impl ValueColumn {
 
     pub fn add(&mut self, row: Row, text: &str) {
         let field = self.plan.field(row);
-        let value = number(field);
+        let value = match self.plan.role {
+            Role::Count => thousands::count(field),
+            _ => self.plan.thousands.number(field),
+        };
         self.any_given |= !field.is_empty();
         self.all_whole &= value.map_or(field.is_empty(), |value| value == value.trunc());
         let weight = value.filter(|&value| value >= 0.0 && self.plan.role != Role::Ambiguous);
