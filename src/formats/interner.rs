@@ -73,6 +73,8 @@ pub fn check_id(name: &str) -> Result<(), ReadError> {
             "is an id that a spreadsheet has rounded",
             "Export it again with that column formatted as text.",
         )
+    } else if ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"].contains(&name) {
+        ("is a spreadsheet's error, not a name", "Correct the formula, or delete the line.")
     } else {
         return Ok(());
     };

@@ -1,4 +1,5 @@
-//! Labels that are probably one node typed in two ways. Only the user can tell, so none is merged.
+//! Labels that are probably one node typed in two ways, or no node at all. Only the user can tell,
+//! so none is merged or dropped.
 
 use super::text::{counted, quoted};
 use crate::engine::labels::Labels;
@@ -6,7 +7,20 @@ use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
+/// What exports write where a value is missing. Some are names too, such as Namibia's.
+const MISSING: [&str; 9] = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N"];
+
 pub fn notice(labels: &Labels) -> Option<String> {
+    let gap = labels.iter().find(|label| label.len() < 5 && MISSING.contains(label)).map(|label| {
+        format!(
+            "{} is read as a node. If it marks a missing value, delete those rows.",
+            quoted(label)
+        )
+    });
+    twins(labels).into_iter().chain(gap).reduce(|twins, gap| format!("{twins} {gap}"))
+}
+
+fn twins(labels: &Labels) -> Option<String> {
     let (mut plain, mut seen) = (String::new(), HashMap::new());
     let mut key = |label: &str| {
         let label = label.trim_end_matches('.');

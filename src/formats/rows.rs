@@ -35,11 +35,16 @@ impl Separator {
 
     /// The separator that splits most of the first lines.
     pub fn detect(text: &str) -> Self {
-        let data = lines(text).map(|(_, line)| line.trim());
+        let data = lines(text).map(|(_, line)| line);
         let sample: Vec<&str> =
-            data.filter(|line| !line.is_empty() && !is_comment(line)).take(100).collect();
+            data.filter(|line| !line.trim().is_empty() && !is_comment(line)).take(100).collect();
         let splits = |&separator: &u8| {
-            let split = sample.iter().filter(|line| separates(char::from(separator), line));
+            let parts = |line: &str| separates(char::from(separator), line.trim());
+            let any_parts = sample.iter().any(|line| parts(line));
+            // A sheet pads its titles with empty cells.
+            let split = sample
+                .iter()
+                .filter(|line| parts(line) || (any_parts && line.ends_with(char::from(separator))));
             // Tabs also stray into files that are separated by spaces, so they need a majority.
             2 * split.count() >= sample.len() + usize::from(separator == b'\t')
         };

@@ -90,7 +90,7 @@ impl Top {
         notes.extend(total.map(|row| {
             format!("Skipped the last row, {}, as a total.", quoted(row.fields.join(" ").trim()))
         }));
-        rows.retain(|row| row.offset < end);
+        rows.retain(|row| row.offset < end && Some(&row.fields) != header.as_ref());
         let width = header.as_ref().map_or_else(|| usual_width(&rows), Vec::len);
         let (separator, roles) = (self.separator, Roles::none(width));
         Outline { separator, header, rows, end, roles, notes, fault: None }
@@ -99,7 +99,8 @@ impl Top {
 
 pub fn is_total(field: &str) -> bool {
     let word = field.trim_end_matches(':').to_lowercase();
-    ["total", "totals", "grand total", "sum", "average", "count"].contains(&word.as_str())
+    ["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt"]
+        .contains(&word.as_str())
 }
 
 /// The last row, if it holds a word such as `Total` and otherwise only numbers.
@@ -110,7 +111,7 @@ fn total_row(text: &str, separator: Separator) -> Option<Sampled> {
     row.break_value().filter(|row| {
         let mut cells = row.fields.iter().filter(|cell| !cell.is_empty());
         cells.next().is_some_and(|first| is_total(first))
-            && cells.all(|cell| number(cell).is_some())
+            && cells.all(|cell| number(cell.trim_matches(['$', '€', '£', ' '])).is_some())
     })
 }
 
@@ -234,10 +235,20 @@ impl Outline {
         mut visit: impl FnMut([&str; N], Row) -> Result<(), ReadError>,
     ) -> Result<(), ReadError> {
         let fault = self.separator.for_each_row(&text[..self.end], self.start(), |row| {
-            let fields = columns.map(|column| row.get(column));
-            let outcome = match fields.contains(&"") || row.fields.len() > self.width() {
-                true => Err(self.misshapen(row)),
-                false => visit(fields, row),
+            let outcome = match columns.iter().find(|&&column| row.get(column).is_empty()) {
+                _ if repeats_header(row, self.header.as_deref()) => Ok(()),
+                _ if row.fields.len() > self.width() => {
+                    Err(too_many_fields(row, self.width(), self.separator))
+                }
+                Some(&column) => Err(ReadError::new(
+                    format!(
+                        "{} has no {}",
+                        quoted(row.fields.join(" ").trim()),
+                        self.roles.0[column]
+                    ),
+                    format!("Fill in {}, or delete the line.", self.column_name(column)),
+                )),
+                None => visit(columns.map(|column| row.get(column)), row),
             };
             outcome.map_or_else(
                 |error| ControlFlow::Break(error.at(text, row.offset)),
@@ -246,14 +257,23 @@ impl Outline {
         });
         fault.break_value().map_or(Ok(()), Err)
     }
+}
 
-    fn misshapen(&self, row: Row) -> ReadError {
-        let (shown, width) = (quoted(&row.fields.join(" ")), self.width());
-        ReadError::new(
-            format!("{shown} does not have the {width} fields of the other rows"),
-            "Fill in what is missing, put quotes around a field that holds the separator, or delete the line.",
-        )
-    }
+/// As where several exports were joined into one file.
+#[inline]
+pub fn repeats_header(row: Row, header: Option<&[String]>) -> bool {
+    header.is_some_and(|header| header == row.fields)
+}
+
+pub fn too_many_fields(row: Row, width: usize, separator: Separator) -> ReadError {
+    let (shown, count) = (quoted(&row.fields.join(" ")), row.fields.len());
+    ReadError::new(
+        format!("{shown} has {count} fields, where the other rows have {width}"),
+        format!(
+            "Give every row the same columns, and put quotes around a field that holds {}.",
+            separator.name()
+        ),
+    )
 }
 
 /// As CSV.

@@ -127,7 +127,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn number(field: &str) -> Option<f64> {
     let value = field.parse().ok().or_else(|| match field.strip_suffix('%') {
         Some(percent) => Some(percent.trim().replace(',', ".").parse::<f64>().ok()? / 100.0),
-        None => field.replace(',', ".").parse().ok().or_else(|| thousands::with_any_mark(field)),
+        None => field
+            .replace(',', ".")
+            .replace('−', "-")
+            .parse()
+            .ok()
+            .or_else(|| thousands::with_any_mark(field)),
     })?;
     f64::is_finite(value).then_some(value)
 }

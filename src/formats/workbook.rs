@@ -4,7 +4,7 @@ use super::reading::Answer;
 use super::table::Top;
 use super::text::{as_it_looks, quoted};
 use super::{ReadError, action_log, documents, table};
-use calamine::{Data, Reader};
+use calamine::{Data, Dimensions, Range, Reader, Sheets};
 
 /// Enough rows of a sheet to tell what it holds.
 const TOP_ROWS: usize = 30;
@@ -57,7 +57,12 @@ pub fn read(bytes: &[u8], wanted: Holding, named: Option<&str>) -> Result<Sheet,
         calamine::open_workbook_auto_from_rs(std::io::Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
-        let cells = book.worksheet_range(&name).map_err(damaged)?;
+        let mut cells = book.worksheet_range(&name).map_err(damaged)?;
+        if let Sheets::Xlsx(book) = &mut book {
+            let merged =
+                book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?;
+            merged.iter().for_each(|merged| fill_down(&mut cells, merged));
+        }
         if !cells.is_empty() {
             let holding = Holding::of_text(&as_text(&cells, TOP_ROWS)).unwrap_or(Holding::Network);
             sheets.push((name, holding, cells));
@@ -92,8 +97,16 @@ pub fn read(bytes: &[u8], wanted: Holding, named: Option<&str>) -> Result<Sheet,
     })
 }
 
+/// A cell that is merged over several rows of the table belongs to each.
+fn fill_down(cells: &mut Range<Data>, Dimensions { start, end }: &Dimensions) {
+    if let (Some(value), Some((last, _))) = (cells.get_value(*start).cloned(), cells.end()) {
+        (start.0 + 1..=end.0.min(last))
+            .for_each(|row| cells.set_value((row, start.1), value.clone()));
+    }
+}
+
 /// Lines are numbered as the sheet's rows are.
-fn as_text(cells: &calamine::Range<Data>, most_rows: usize) -> String {
+fn as_text(cells: &Range<Data>, most_rows: usize) -> String {
     let text = |cell: &Data| match cell {
         Data::DateTime(moment) if moment.is_datetime() && moment.as_f64() >= 1.0 => {
             let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();

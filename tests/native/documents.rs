@@ -4,12 +4,13 @@ use crate::oracles::seeded;
 use crate::rig::{Rig, assert_mentions, dropped};
 use kindling::formats::network::{ArcValues, Network};
 use kindling::formats::reading::Reading;
-use kindling::formats::{ReadError, documents};
+use kindling::formats::workbook::{self, Holding};
+use kindling::formats::{ReadError, action_log, documents, edge_list};
 use kindling::study::problem::Fix;
 use kindling::study::request::NodeList;
 use kindling::study::workbench::Action;
 use proptest::prelude::*;
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, XlsxError};
 use serde_json::json;
 
 fn read(text: &str) -> Result<Network, ReadError> {
@@ -58,16 +59,90 @@ fn a_table_that_is_nearly_square_is_never_taken_for_something_else() {
     let stray_column = rows(8, "0,1,0,0,1,0,0,0,note");
     assert_mentions(&read(&stray_column).unwrap_err().to_string(), &["8 rows and 9 columns"]);
     let by_topic = format!("source,target,p1,p2,p3\n{}", rows(5, "1,2,0.1,0.2,0.3"));
-    for edge_list in [&by_topic, "a b\na c\nb c", "1 2\n1 3\n2 3", "0 1 2\n1 2 5\n2 0 3"] {
-        assert_eq!(documents::read(edge_list, &Reading::default()), Ok(None), "{edge_list}");
+    for edges in [&by_topic, "a b\na c\nb c", "1 2\n1 3\n2 3", "0 1 2\n1 2 5\n2 0 3"] {
+        assert_eq!(documents::read(edges, &Reading::default()), Ok(None), "{edges}");
     }
 }
 
 #[test]
-fn an_undeclared_node_is_added_and_reported() {
-    let network = read(r#"<gexf><graph defaultedgetype="directed"><node id="a"/><edge source="a" target="b"/></graph></gexf>"#).unwrap();
-    assert_eq!(arcs(&network), "a>b");
-    assert_mentions(&network.notes.join(" "), &["Added 1 node", "\"b\""]);
+fn a_matrix_as_people_keep_it() {
+    for text in [
+        "Who asks whom\nMarch 2025\n\n,a,b,c\na,,1,\nb,,,1\nc,1,,",
+        "Count,Column labels\nRow labels,a,b,c,Grand Total\na,,1,,1\nb,,,1,1\nc,1,,,1\nGrand Total,1,1,1,3",
+        "NAME;C;A;B;Notes\na;0;0;1;new\nb;1;0;0;\nc;0;1;0;left",
+        "a,b,c,name\n0,1,0,a\n0,0,1,b\n1,0,0,c",
+        "\"a\" \"b\" \"c\"\n\"a\" 0 1 0\n\"b\" 0 0 1\n\"c\" 1 0 0",
+        "\ta\tb\tc\na\t-\tx\t\nb\t\t-\tX\nc\tx\t\t-",
+    ] {
+        let network = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!((arcs(&network).as_str(), network.labels.len()), ("a>b b>c c>a", 3), "{text}");
+    }
+    let titled = read(&format!("Contacts\n{}", "0,1,0,0,0\n".repeat(5))).unwrap();
+    assert_eq!(arcs(&titled), "1>2 3>2 4>2 5>2");
+}
+
+#[test]
+fn a_table_of_nodes_as_people_keep_it() {
+    let describe = |text| {
+        let network = edge_list::read("1 2", &Reading::default()).unwrap();
+        documents::describe_nodes(text, network, &Reading::default()).unwrap()
+    };
+    let network = describe("Staff\nID;Name;Group;x;y\n1;Ann;Red;−1;0\n2;Bo;red;1;0\nTotal;2;;0;0");
+    assert_eq!((arcs(&network).as_str(), network.labels.len()), ("Ann>Bo", 2));
+    assert_eq!(
+        (network.groups, network.positions),
+        (Some(vec![0, 0]), Some(vec![[0.0, 0.0], [100.0, 0.0]]))
+    );
+    let partial = describe("id,name,x,y\n1,Ann,0,0\n2,Bo,n/a,1");
+    assert_mentions(&partial.notes.join(" "), &["positions are not used"]);
+    let escaped = read(
+        r#"{"links": [{"source": "Zoe\u0308", "target": "a"}, {"source": "a", "target": "Zo\u00eb"}]}"#,
+    );
+    assert_eq!(arcs(&escaped.unwrap()), "Zoë>a a>Zoë");
+}
+
+#[test]
+fn a_workbook_with_titles_merged_cells_totals_and_numbers_for_ids() -> Result<(), XlsxError> {
+    let (mut book, plain) = (Workbook::new(), &Format::new());
+    let fans = book.add_worksheet().set_name("Fans")?;
+    fans.merge_range(0, 0, 1, 3, "Who follows whom", plain)?.write(2, 0, "Exported in March")?;
+    fans.merge_range(4, 1, 4, 2, "Accounts", plain)?.merge_range(4, 3, 5, 3, "Weight", plain)?;
+    fans.write_row(5, 1, ["Followed", "Follower"])?.merge_range(6, 1, 7, 1, "", plain)?;
+    fans.write_row(6, 1, [101.0, 102.0, 1.234])?.write_row(7, 2, [103, 2_000])?;
+    fans.write(9, 1, "Total")?.write_formula(
+        9,
+        3,
+        Formula::new("=SUM(D7:D8)").set_result("2001.234"),
+    )?;
+    book.add_worksheet().set_name("Empty")?;
+    let orders = book.add_worksheet().set_name("Orders")?;
+    orders.write(0, 0, "Orders")?.write_row(
+        2,
+        0,
+        ["Order ID", "Client", "Article", "Purchased", "Amount"],
+    )?;
+    for (row, client) in [(3, 101), (4, 102)] {
+        let date = ExcelDateTime::from_ymd(2025, 3, row as u8)?;
+        orders.write_row(row, 0, [row, client])?.write(row, 2, "Tea")?.write(row, 4, 9.5)?;
+        orders.write_with_format(row, 3, &date, &Format::new().set_num_format("m/d/yy"))?;
+    }
+    orders.write(5, 3, "Total:")?.write(5, 4, 19)?;
+    let bytes = book.save_to_buffer()?;
+
+    let sheet = workbook::read(&bytes, Holding::Network, None).unwrap();
+    assert_eq!(json!([sheet.name, sheet.names]), json!(["Fans", ["Fans", "Orders"]]));
+    let network = edge_list::read(&sheet.text, &Reading::default()).unwrap();
+    assert_eq!(
+        (arcs(&network).as_str(), &network.weights),
+        ("101>102 101>103", &Some(vec![1.234, 2_000.0]))
+    );
+    let orders = workbook::read(&bytes, Holding::Log, None).unwrap().text;
+    let (log, _) = action_log::read(&orders, &network, &Reading::default()).unwrap();
+    assert_eq!(
+        action_log::write(&log, &network.labels),
+        "user,item,time\n101,Tea,1740960000\n102,Tea,1741046400\n"
+    );
+    Ok(())
 }
 
 #[test]
@@ -87,6 +162,9 @@ fn faults_name_their_place() {
             r#"{"links": [{"source": "a", "target": "b", "p": 0.1}, {"source": "b", "target": "c", "p": 30}]}"#,
             &["edge 2", "\"30\""],
         ),
+        (",a,b,c\na,0,1,0\nbo,0,0,1\nc,1,0,0", &["line 3", "row \"bo\" has no column"]),
+        (",a,b,c\na,0,1,0\nb,0,0,1", &["line 1", "column \"c\" has no row"]),
+        (",a,b,c\na,0,1,0\nb,0,0,n/a\nc,1,0,0", &["line 3", "\"n/a\" under \"c\""]),
         ("Id,Label\n1,Ann\n2,Bo", &["table of nodes"]),
     ] {
         let (Err(error) | Ok(Network { values: ArcValues::Unusable(error), .. })) = read(text)

@@ -5,8 +5,10 @@ use kindling::formats::edge_list::{self, Reader};
 use kindling::formats::network::{ArcValues, Direction, Network};
 use kindling::formats::reading::Reading;
 use kindling::formats::typed::Typed;
-use kindling::formats::{node_list, text};
+use kindling::formats::{lookalikes, node_list, text};
 use proptest::prelude::*;
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use std::collections::BTreeMap;
 use std::io::Write;
 
 #[track_caller]
@@ -52,6 +54,8 @@ fn the_same_arcs_however_they_are_saved() {
         "\"source\",\"target\",\"weight\"\n\"a\",\"b\",\"0,5\"\n\"b\", \"c\", 0.25,,\n",
         "Who tells whom\n\n,p,to,from,note\n0,0.5,b,a,x\n1,0.25,c,b,\"two\nlines\"",
         "u v p\na b 0.5\nb c 0.25",
+        "from,to,p\na,b,0.5\nfrom,to,p\nb,c,0.25\nTotal,,0.75\n,,\n",
+        "Report\t\t\nMarch\t\t\nDraft\t\t\na\tb\t0.5\nb\tc\t0.25",
         "a|b|0.5\nb|c|0.25",
         "3 2\na b 0.5\nb c 0.25",
         "a b {'weight': 0.5}\nb c {'colour': 'red', 'weight': np.float64(0.25)}",
@@ -67,8 +71,8 @@ fn the_same_arcs_however_they_are_saved() {
 #[test]
 fn labels_stay_as_they_are_written() {
     for (text, expected) in [
-        ("ann#1 bob\nann#2 bob", "ann#1>bob ann#2>bob"),
-        ("9007199254740992,9007199254740993", "9007199254740992>9007199254740993"),
+        ("Total,BP\nBP,Shell\nTotal,Shell", "BP>Shell Total>BP Total>Shell"),
+        ("Start Up Inc,Acme\nBP,Shell", "BP>Shell Start Up Inc>Acme"),
         ("007 7\n10 9", "10>9 007>7"),
         ("1.0 2.0\n2 3", "1>2 2>3"),
         ("Ann Lee,Bo Li\n\"Cy, Jr\",Ann Lee", "Ann Lee>Bo Li Cy, Jr>Ann Lee"),
@@ -104,6 +108,8 @@ fn faults_name_their_line() {
         ),
         ("source,target,successes,trials\na,b,4,3", &["line 2", "4 successes in only 3 trials"]),
         ("source,target,successes,trials\na,b,0.5,3", &["line 2", "not a count"]),
+        ("a,b\nb,#N/A", &["line 2", "spreadsheet's error"]),
+        ("from,to,p\na,b,0.5\nfrom,to,p\na,b,0.7", &["line 4", "0.5 on line 2"]),
         ("a,9.00719925474099E+15", &["line 1", "rounded"]),
         ("4 5\n0 1 0.5\n1 2 0.5", &["line 1", "promises 5 rows", "has 2"]),
         ("source,target\n", &["no arcs"]),
@@ -122,6 +128,69 @@ fn counts_are_not_probabilities() {
         assert!(matches!(read(text).values, ArcValues::Counts { .. }), "{text:?}");
     }
     assert_eq!(read("a b {}\nb c {}").values, ArcValues::None);
+}
+
+#[test]
+fn marks_between_thousands_are_told_from_decimal_marks_by_the_column() {
+    for (separator, fields, weights, is_guess) in [
+        (",", ["\"1,234\"", "12"], [1_234.0, 12.0], true),
+        (";", ["1.234", "12"], [1_234.0, 12.0], true),
+        (";", ["1,234", "12"], [1.234, 12.0], true),
+        (";", ["1,234", "1,234,567"], [1_234.0, 1_234_567.0], false),
+        (";", ["1.234", "2.5"], [1.234, 2.5], false),
+        (";", ["1 234", "12'345,5"], [1_234.0, 12_345.5], false),
+        ("\t", ["1,234", "0,250"], [1.234, 0.25], false),
+        ("\t", ["1.234", "2.345,5"], [1_234.0, 2_345.5], false),
+        (" ", ["1,234", "2,345.5"], [1_234.0, 2_345.5], false),
+    ] {
+        let rows = [["from", "to", "weight"], ["a", "b", fields[0]], ["b", "c", fields[1]]];
+        let network = read(&rows.map(|row| row.join(separator)).join("\n"));
+        let is_noted = network.notes.iter().any(|note| note.contains("are read as"));
+        assert_eq!((network.weights.unwrap(), is_noted), (weights.into(), is_guess), "{fields:?}");
+    }
+    let counts = read("source;target;successes;trials\na;b;1,200;3,000").counts.unwrap();
+    assert_eq!(counts.values(), [1_200.0, 3_000.0]);
+}
+
+#[test]
+fn labels_that_cannot_be_told_apart_by_eye_are_one_node() {
+    let saved = "from,to\u{200b}\nZoe\u{308},Ann\u{a0}Lee\n\u{feff}Ann Lee,\u{200e}Zoë\u{a0}\n👩\u{200d}🔬,Zo\u{ad}ë";
+    let network = read(&text::decode(saved.into(), None).unwrap());
+    assert_eq!(arcs(&network), "Ann Lee>Zoë Zoë>Ann Lee 👩\u{200d}🔬>Zoë");
+    assert_eq!(lookalikes::notice(&network.labels), None);
+    assert_mentions(
+        &lookalikes::notice(&read("a,b\nb,NULL").labels).unwrap(),
+        &["\"NULL\"", "missing"],
+    );
+}
+
+#[test]
+fn many_rows_read_as_a_plain_map_of_them_does() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut label = || match rng.random_range(0..900u64) {
+        number @ 0..300 => (number, String::new()),
+        number @ 300..600 => (number << 40, String::new()),
+        number => (u64::MAX, format!("a label with a long start {number}")),
+    };
+    let (mut text, mut sums) = ("from,to,weight\n".to_owned(), BTreeMap::new());
+    let name = |(number, name): &(u64, String)| {
+        if name.is_empty() { number.to_string() } else { name.clone() }
+    };
+    for weight in 1..20_000 {
+        let ends = [label(), label()];
+        text += &format!("{},{},{weight}\n", name(&ends[0]), name(&ends[1]));
+        if ends[0] != ends[1] {
+            *sums.entry(ends).or_insert(0.0) += f64::from(weight);
+        }
+    }
+    let network = read(&text);
+    let expected: Vec<_> = sums.keys().map(|[a, b]| format!("{}>{}", name(a), name(b))).collect();
+    assert_eq!(arcs(&network), expected.join(" "));
+    assert_eq!(network.weights, Some(sums.into_values().collect()));
+    assert_mentions(
+        &fault(&(text + "0.5,b,1\nb,c,1")),
+        &["line 20001", "looks like a probability"],
+    );
 }
 
 #[test]

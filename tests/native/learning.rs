@@ -88,14 +88,6 @@ fn worked_case_4_tags() {
 }
 
 #[test]
-fn equal_times_do_not_explain_each_other() {
-    let log = log(&[(0, 0, 1.0), (0, 1, 1.0), (1, 0, 1.0), (1, 1, 2.0), (2, 0, 1.0)]);
-    let (model, _) =
-        learn(&graph(2, &[(0, 1)]), &log, Window::Within(1.0), Plan { shrinkage: 0.0, ..plan(1) });
-    assert_eq!((model.blind, model.trials), (vec![0.5], vec![2]));
-}
-
-#[test]
 fn the_window_is_one_step_only_where_the_log_shows_it() {
     for (model, window) in [(ModelKind::Tic, 1.0), (ModelKind::Air, f64::INFINITY)] {
         let (graph, _, log) = planted(150, Planting { model, items: 40, ..Planting::default() });

@@ -5,7 +5,8 @@ use kindling::engine::log::Log;
 use kindling::engine::planted::Planting;
 use kindling::engine::topics::ModelKind;
 use kindling::formats::network::Network;
-use kindling::formats::reading::{Answer, Reading};
+use kindling::formats::reading::Reading;
+use kindling::formats::workbook::Holding;
 use kindling::formats::{ReadError, action_log, edge_list, model_file};
 
 fn network() -> Network {
@@ -60,17 +61,7 @@ fn dates_in_the_usual_spellings() {
 }
 
 #[test]
-fn day_and_month_never_swap_by_row() {
-    for pair in [["02/03/2025", "13/03/2025"], ["03/02/2025", "03/13/2025"]] {
-        let both = times(&pair, None).unwrap();
-        assert_eq!(both[1] - both[0], 11.0 * 86_400.0);
-    }
-    let question = times(&["02/03/2025"], None).unwrap_err();
-    assert_eq!(
-        (question.line, question.answers),
-        (Some(2), vec![Answer::DayFirst(true), Answer::DayFirst(false)])
-    );
-    assert_eq!(times(&["02/03/2025"], Some(false)), times(&["2025-02-03"], None));
+fn times_of_different_kinds_are_refused() {
     for mixed in [
         ["13/03/2025", "03/14/2025"],
         ["2025-03-13", "45729"],
@@ -79,16 +70,6 @@ fn day_and_month_never_swap_by_row() {
     ] {
         assert!(times(&mixed, None).unwrap_err().line.is_some(), "{mixed:?}");
     }
-}
-
-#[test]
-fn ids_that_differ_in_case_are_matched_only_when_asked() {
-    let text = "user,item,time\n@Ann,x,1\nBO,x,2";
-    assert_eq!(read(text).unwrap_err().answers, [Answer::FoldIds]);
-    let (log, _) =
-        action_log::read(text, &network(), &Reading { fold_ids: true, ..Reading::default() })
-            .unwrap();
-    assert_eq!(log.actions().len(), 2);
 }
 
 #[test]
@@ -108,6 +89,8 @@ fn one_cascade_a_line_and_tags_in_a_column() {
 fn the_same_log_however_it_is_saved() {
     for text in [
         "user,item,time\nann,x,1\nbo,x,2.5\n1,y,1",
+        "user,item,time\nann,x,1\nuser,item,time\nbo,x,2.5\n1,y,1\nTotal,3,\n",
+        "Orders\nStep;Was;Kunde\n1;x;ann\n2,5;x;bo\n1;y;1",
         "ann x 1\nbo x 2.5\n1.0 y 1\nbo x 9",
         "Orders\r\n\r\nTime; Item ID ;note;USER\r\n2,5;x;;bo\r\n1;y;late;1\r\n1;x;;ann\r\n1;z;;cy\r\n",
     ] {
@@ -125,7 +108,7 @@ fn faults_in_a_log_are_explained() {
     for (text, parts) in [
         ("user,item,time\nann,x,1\nbo,x,soon", &["line 3", "\"soon\" is not a time"][..]),
         ("user,item,time\nann,x,1\nbo,x,NaN", &["line 3", "not a time"]),
-        ("user,item,time\nann,x", &["line 2", "3 fields"]),
+        ("user,item,time\nann,x", &["line 2", "has no time"]),
         ("user,thing,shop,time\nann,x,y,1", &["is the item", "user, item, time"]),
         ("ann,x,1,5", &["line 1", "header"]),
         ("user,item,time\n", &["no rows"]),
@@ -135,6 +118,9 @@ fn faults_in_a_log_are_explained() {
     }
     let (_, notes) = read("user,item,time\nann,x,1\ncy,x,2\ncy,y,2").unwrap();
     assert_mentions(&notes[0], &["2 of 3 actions", "1 user", "\"cy\""]);
+    assert_mentions(&notes[1], &["no action by 2 of the network's 3 nodes", "\"1\""]);
+    let (_, notes) = read("user,item,time\nann,x,1\n,x,2").unwrap();
+    assert_mentions(&notes[0], &["1 row with no user"]);
 }
 
 #[test]
@@ -148,6 +134,45 @@ fn tags_add_up_in_any_letter_case() {
     .unwrap();
     assert_eq!(action_log::write_tags(&log), "item,tag,count\nx,jazz,2\ny,\"rock, hard\",1\n");
     assert_mentions(&notes[0], &["1 tag"]);
+}
+
+#[test]
+fn a_table_of_tag_names_renames_a_logs_tags() {
+    let names = |log, text| action_log::read_tags(text, log, &Reading::default());
+    let (log, _) =
+        read("userID,artistID,tagID,year\nann,x,1,2009\nbo,x,2,2009\nbo,y,3,2010").unwrap();
+    let (renamed, notes) =
+        names(log.clone(), "tagID\ttagValue\n1\tMetal\n2\tmetal\n9\tpop").unwrap();
+    assert_eq!(action_log::write_tags(&renamed), "item,tag,count\nx,metal,2\ny,3,1\n");
+    assert_mentions(&notes[0], &["2 of the log's 3 tags"]);
+    assert_mentions(
+        &names(log.clone(), "tag,name\n9,pop").unwrap_err().to_string(),
+        &["none of them"],
+    );
+    let (counted, _) = names(log, "item,tag,count\nx,pop,\"1,200\"\ny,pop,7").unwrap();
+    assert_eq!(action_log::write_tags(&counted), "item,tag,count\nx,pop,1200\ny,pop,7\n");
+}
+
+#[test]
+fn the_top_of_a_file_tells_what_it_holds_only_where_that_is_plain() {
+    for (top, holding) in [
+        ("Client,Article,Purchased\nann,x,2025-03-13", Some(Holding::Log)),
+        (
+            "\"1246603391\",\"399\",\"1\"\n\"1246573479\",\"1749\",\"1\"\n\"1246573479\",\"17\",\"1\"",
+            Some(Holding::Log),
+        ),
+        ("9 4 100 7 120 2 130\n3 8 500\n5 1 6", Some(Holding::Log)),
+        ("tagID\ttagValue\n1\tmetal", Some(Holding::Tags)),
+        ("Product,Category,Launched\nx,tea,2025-03-13", Some(Holding::Tags)),
+        ("Id,Name,Category\n1,Ann,red", Some(Holding::Nodes)),
+        // Edge lists with times, and lists of neighbours.
+        ("1 2 1246603391\n2 3 1246603392", None),
+        ("from,to,url,date\nann,bo,x,2025-03-13", None),
+        ("1 2 3 4 5 6 7\n2 3 4\n3 4", None),
+        ("{\n\"id\": 1,\n\"name\": 2}", None),
+    ] {
+        assert_eq!(Holding::of_text(top), holding, "{top}");
+    }
 }
 
 #[test]

@@ -21,4 +21,5 @@ mod scenarios;
 mod scheduling;
 mod selection;
 mod topics;
+mod user_cases;
 mod workbench;

@@ -1,10 +1,13 @@
 use crate::edge_lists::arcs;
+use crate::oracles::seeded;
 use crate::rig::assert_mentions;
 use kindling::formats::network::{Direction, Network};
 use kindling::formats::preview::{preview, roles};
 use kindling::formats::reading::{Answer, Reading};
 use kindling::formats::workbook::Holding::{self, Log, Nodes, Tags};
 use kindling::formats::{ReadError, action_log, documents, edge_list};
+use proptest::prelude::*;
+use proptest::{collection::vec, sample::select};
 
 const NETWORK: Holding = Holding::Network;
 
@@ -162,4 +165,30 @@ fn a_first_row_that_may_be_a_header_is_never_an_arc_in_silence() {
     assert_eq!(question.answers, [true, false].map(Answer::Header));
     assert_mentions(&read("Wer,Wen\nann,bo").unwrap().notes.join(" "), &["may be a header"]);
     assert_eq!(arcs(&read("user_1,user_2\nuser_3,user_4").unwrap()), "user_1>user_2 user_3>user_4");
+}
+
+fn any_table() -> impl Strategy<Value = String> {
+    let words = "ann|bo|cy|x|1|2|3|0.5|1,200|1246603391|2025-03-13|||source|target|follower|user|item|\
+                 time|year|month|tag|id|name|p|p1|weight|Total|# follower|followed|é|\"";
+    let cell = select(words.split('|').collect::<Vec<_>>());
+    let rows =
+        (1..5usize).prop_flat_map(move |width| vec(vec(cell.clone(), width..width + 2), 0..5));
+    (rows, select(vec![" ", ",", ";", "\t"]))
+        .prop_map(|(rows, separator)| rows.iter().map(|row| row.join(separator) + "\n").collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(20_000))]
+
+    #[test]
+    fn any_table_reads_the_same_once_its_preview_is_confirmed(text in any_table(), holding in select(vec![NETWORK, Nodes, Log, Tags])) {
+        let (_, before) = (Holding::of_text(&text), read(&text, holding, &Reading::default()));
+        let shown = preview(&text, holding, &Reading::default(), Some(&network()));
+        // Roles settle which of several unnamed columns holds the probability.
+        let before = before.ok().filter(|before| !before.contains("no header says"));
+        if let (Some(before), Some(shown)) = (before, shown) {
+            let confirmed = Reading { header: Some(shown.header.is_some()), columns: Some(shown.roles), ..Reading::default() };
+            prop_assert_eq!(read(&text, holding, &confirmed), Ok(before));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::cascades::{lists_cascades, plainly_lists_cascades};
 use super::users::match_users;
+use crate::formats::edge_list::has_named_ends;
 use crate::formats::interner::{Interner, plain_id};
 use crate::formats::network::Network;
 use crate::formats::reading::Reading;
@@ -12,11 +13,33 @@ use crate::formats::times::is_date;
 use hashbrown::HashSet;
 
 const USER: &[&str] = &[
-    "user", "username", "node", "adopter", "customer", "client", "buyer", "voter", "person",
+    "user",
+    "username",
+    "node",
+    "adopter",
+    "customer",
+    "client",
+    "buyer",
+    "voter",
+    "person",
     "member",
+    "customername",
+    "email",
 ];
-pub const ITEM: &[&str] =
-    &["item", "cascade", "product", "sku", "article", "story", "artist", "movie", "url", "hashtag"];
+pub const ITEM: &[&str] = &[
+    "item",
+    "cascade",
+    "product",
+    "sku",
+    "article",
+    "story",
+    "artist",
+    "movie",
+    "url",
+    "hashtag",
+    "productname",
+    "itemname",
+];
 const TIME: &[&str] = &[
     "timestamp",
     "datetime",
@@ -94,7 +117,9 @@ pub fn is_log(text: &str, top: &Top) -> bool {
     match &outline.header {
         Some(names) => {
             let roles = roles_of(names);
-            roles.has("item") && (0..names.len()).any(timed)
+            // An item, a tag and a date leave no column for a user.
+            let has_user = roles.has("user") || (names.len() > 2 && !roles.has("tag"));
+            roles.has("item") && has_user && (0..names.len()).any(timed) && !has_named_ends(top)
         }
         // An edge list with times has them last.
         None => outline.width() == 3 && timed(0) && !timed(1) && !timed(2),

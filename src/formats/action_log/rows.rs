@@ -8,7 +8,7 @@ use crate::formats::interner::{Interner, check_id, plain_id};
 use crate::formats::network::Network;
 use crate::formats::reading::Reading;
 use crate::formats::rows::{Row, is_comment};
-use crate::formats::text::{lines, number, quoted};
+use crate::formats::text::{counted, lines, number, quoted};
 use crate::formats::times::Times;
 
 pub struct Actions {
@@ -43,11 +43,18 @@ impl Actions {
             return actions.read_cascades(text).map(|()| actions);
         };
         let (roles, mut times) = (&outline.roles, Times::default());
-        let columns = outline.require(text, ["user", "item", time_role(roles)])?;
+        let [user, item, time] = outline.require(text, ["user", "item", time_role(roles)])?;
         let [tag, clock] = ["tag", "clock"].map(|role| roles.column(role));
-        let (thousands, doubt) = outline.thousands(columns[2]);
+        let (thousands, doubt) = outline.thousands(time);
         let parts = DATE_PARTS.map(|part| roles.column(part));
-        outline.for_each_row(text, columns, |[user, item, time], row| {
+        let mut nameless = 0;
+        outline.for_each_row(text, [item, time], |[item, time], row| {
+            // Shops log their guests' orders with no customer.
+            let user = row.get(user);
+            if user.is_empty() {
+                nameless += 1;
+                return Ok(());
+            }
             let joined = match clock.map(|column| row.get(column)) {
                 _ if parts[0].is_some() => Some(joined_date(row, parts)),
                 Some(clock) if clock.contains(':') => {
@@ -61,9 +68,18 @@ impl Actions {
             actions.tags.extend(tags.map(|tag| [item, actions.tag_names.intern(&tag)]));
             Ok(())
         })?;
+        if actions.pairs.is_empty() {
+            return Err(ReadError::new(
+                "no row has a user",
+                format!("Fill in {}.", outline.column_name(user)),
+            ));
+        }
         let note;
         (actions.times, note) = times.finish(text, reading.day_first)?;
         actions.notes = outline.notes.into_iter().chain(doubt).chain(note).collect();
+        actions.notes.extend(
+            (nameless > 0).then(|| format!("Left out {} with no user.", counted(nameless, "row"))),
+        );
         Ok(actions)
     }
 

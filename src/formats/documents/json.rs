@@ -54,6 +54,11 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
     }
     // d3's links, and those of old networkx, may point at places in the list of nodes.
     let ends = || edges.iter().flat_map(|edge| [&edge["source"], &edge["target"]]);
+    let is_rounded = |id: &Value| id.is_f64() && id.as_f64().is_some_and(|id| id.abs() >= 1e15);
+    if let Some(place) = ends().position(is_rounded) {
+        let what = format!("edge {} has an id that is too long for a number", place / 2 + 1);
+        return Err(ReadError::new(what, "Export the ids as text, in quotes."));
+    }
     let ids: hashbrown::HashSet<&str> = listing.nodes.iter().map(|(id, _)| id.as_str()).collect();
     let place = |end: &Value| {
         listing.nodes.get(usize::try_from(end.as_u64()?).ok()?).map(|(id, _)| id.clone())

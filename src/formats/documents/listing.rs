@@ -154,7 +154,7 @@ pub fn described(mut network: Network, nodes: &[(String, Attributes)]) -> Networ
         |names: &[&str]| own.iter().map(|own| (*own)?.first(names)).collect::<Option<Vec<&str>>>();
     network.groups = all(&GROUP).map(|names| {
         let mut groups = Interner::for_text_of(0);
-        names.into_iter().map(|name| groups.intern(name)).collect()
+        names.into_iter().map(|name| groups.intern(&name.to_lowercase())).collect()
     });
     let axis = |names| {
         all(names)?
@@ -174,6 +174,15 @@ pub fn described(mut network: Network, nodes: &[(String, Attributes)]) -> Networ
                     .collect()
             })
         });
+    let is_given = |names: &[&str]| own.iter().flatten().any(|own| own.first(names).is_some());
+    for (what, is_lost) in [
+        ("groups", network.groups.is_none() && is_given(&GROUP)),
+        ("positions", network.positions.is_none() && is_given(&["x", "longitude"])),
+    ] {
+        let note =
+            || format!("The file's {what} are not used, as not every node has a usable one.");
+        network.notes.extend(is_lost.then(note));
+    }
     let label = |(id, own): (&str, &Option<&Attributes>)| {
         own.and_then(|own| own.first(&LABEL)).unwrap_or(id).replace(['\r', '\n'], " ")
     };

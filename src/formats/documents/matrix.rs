@@ -3,14 +3,31 @@
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::interner::plain_id;
 use crate::formats::table::{Sampled, TITLE_ROWS, Top, is_total};
-use crate::formats::text::{counted, number};
+use crate::formats::text::{counted, number, quoted};
+use crate::formats::thousands::Thousands;
 use crate::formats::{ReadError, edge_list};
+use hashbrown::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 /// A table this few rows from square may be a matrix with a stray row or column.
 const SLACK: usize = 3;
 
+/// What people put in a cell for a link, other than a number.
+const TICKS: [&str; 5] = ["x", "yes", "y", "true", "✓"];
+const BLANKS: [&str; 6] = ["", "-", "–", "no", "n", "false"];
+
+/// A cell as a weight, if it can be one.
+fn weight(cell: &str, thousands: Thousands) -> Option<f64> {
+    let is_among = |marks: &[&str]| marks.iter().any(|mark| mark.eq_ignore_ascii_case(cell));
+    thousands.number(cell).or(is_among(&TICKS).then_some(1.0)).or(is_among(&BLANKS).then_some(0.0))
+}
+
+fn key(label: &str) -> String {
+    plain_id(label).to_lowercase()
+}
+
 pub struct Square {
+    thousands: Thousands,
     names: Vec<String>,
     /// Without their names.
     rows: Vec<Sampled>,
@@ -31,18 +48,20 @@ impl Square {
             return Ok(None);
         }
         let title = top.title_rows();
-        let mut notes =
-            Vec::from_iter(drop_totals(&mut rows, title).then(|| "Skipped its totals.".to_owned()));
-        let labelled = |skipped| Some((skipped, Self::with_labels(rows.get(skipped..)?)?));
-        let found = (0..TITLE_ROWS).find_map(labelled);
-        if let Some((skipped, square)) =
-            found.or_else(|| Some((title, Self::of_numbers(&rows[title..])?)))
-        {
-            notes.extend(
+        let totals = drop_totals(&mut rows, title).then(|| "Skipped its totals.".to_owned());
+        let cells = top.rows[title..].iter().flat_map(|row| &row.fields).map(String::as_str);
+        let (thousands, doubt) = Thousands::of(cells, top.separator);
+        let labelled =
+            |skipped| Some((skipped, Self::with_labels(text, rows.get(skipped..)?, thousands)?));
+        let unlabelled = || Some((title, Ok(Self::of_numbers(&rows[title..], thousands)?)));
+        if let Some((skipped, square)) = (0..TITLE_ROWS).find_map(labelled).or_else(unlabelled) {
+            let mut square = square?;
+            square.notes.extend(
                 (skipped > 0)
                     .then(|| format!("Skipped {} above the table.", counted(skipped, "row"))),
             );
-            return Ok(Some(Self { notes, ..square }));
+            square.notes.extend(totals.into_iter().chain(doubt));
+            return Ok(Some(square));
         }
         let height = rows.len() - title;
         if width < 8 || height.abs_diff(width) > SLACK {
@@ -54,30 +73,72 @@ impl Square {
         ))
     }
 
-    /// The same labels stand above the columns and before the rows, perhaps in another order.
-    fn with_labels(rows: &[Sampled]) -> Option<Self> {
-        let (Sampled { fields: top, .. }, below) = rows.split_first()?;
-        let names = top.get(top.len().checked_sub(below.len()).filter(|&corner| corner < 2)?..)?;
-        let row_of =
-            |name: &String| below.iter().position(|row| plain_id(row.get(0)) == plain_id(name));
-        let order: Vec<usize> = names.iter().map(row_of).collect::<Option<_>>()?;
+    /// The same labels stand above the columns and beside the rows, in any order. If only most do,
+    /// it is a matrix with a slip in it.
+    fn with_labels(
+        text: &str,
+        rows: &[Sampled],
+        thousands: Thousands,
+    ) -> Option<Result<Self, ReadError>> {
+        let (header, below) = rows.split_first().filter(|(_, below)| below.len() > 1)?;
+        // R leaves out the corner.
+        let lacks_corner =
+            header.fields.len() == below.len() && below[0].fields.len() > below.len();
+        let top = [&[String::new()][..usize::from(lacks_corner)], &header.fields].concat();
+        let has_words =
+            |column: usize| below.iter().all(|row| weight(row.get(column), thousands).is_none());
+        let columns: HashMap<String, usize> = top.iter().map(|name| key(name)).zip(0..).collect();
+        let column_of = |row: &Sampled, side: usize| {
+            columns.get(&key(row.get(side))).copied().filter(|&column| column != side)
+        };
+        let side = (0..top.len())
+            .find(|&side| has_words(side) && below.iter().any(|row| column_of(row, side).is_some()))
+            .unwrap_or(0);
+        let order: Vec<usize> = below.iter().filter_map(|row| column_of(row, side)).collect();
+        let is_clear = |row: &Sampled| {
+            order.iter().filter(|&&column| weight(row.get(column), thousands).is_some()).count()
+        };
         // The rows of a tiny edge list can repeat its first row by chance, as a triangle's do.
-        let is_named = names.iter().all(|name| number(name).is_none());
         let is_plain =
-            top[0].is_empty() || ((names.len() > 3 || is_named) && (order.is_sorted() || is_named));
-        let is_wide = rows.iter().any(|row| row.fields.len() > names.len());
-        let without_label =
-            |&row: &usize| Sampled { fields: below[row].fields[1..].to_vec(), ..below[row] };
-        let is_whole = (0..below.len()).all(|row| order.contains(&row));
-        (names.len() > 1 && is_plain && is_wide && is_whole).then(|| Self {
-            names: names.to_vec(),
-            rows: order.iter().map(without_label).collect(),
-            notes: Vec::new(),
-        })
+            top[side].is_empty() || has_words(side) || (order.len() > 3 && order.is_sorted());
+        let is_matrix = is_plain
+            && 3 * order.len() >= 2 * below.len().max(3)
+            && 4 * below.iter().map(is_clear).sum::<usize>() > 3 * order.len() * below.len()
+            && order.iter().collect::<HashSet<_>>().len() == order.len();
+        if !is_matrix {
+            return None;
+        }
+        let others = (0..top.len()).filter(|column| *column != side && !order.contains(column));
+        let is_remark = |&column: &usize| below.iter().all(|row| number(row.get(column)).is_none());
+        let (remarks, rowless): (Vec<usize>, Vec<usize>) = others.partition(is_remark);
+        let slip = |what: String, row: &Sampled| {
+            let remedy = "Give the rows and the columns of the matrix the same labels.";
+            Some(Err(ReadError::new(what, remedy).at(text, row.offset)))
+        };
+        if let Some(row) = below.iter().find(|row| column_of(row, side).is_none()) {
+            return slip(format!("the row {} has no column", quoted(row.get(side))), row);
+        } else if let Some(row) = below.iter().find(|row| row.fields.len() > top.len()) {
+            return slip("this row has more cells than the header".to_owned(), row);
+        } else if let Some(&column) = rowless.first() {
+            return slip(format!("the column {} has no row", quoted(&top[column])), header);
+        }
+        let in_order = |row: &Sampled| Sampled {
+            offset: row.offset,
+            fields: order.iter().map(|&column| row.get(column).to_owned()).collect(),
+        };
+        Some(Ok(Self {
+            thousands,
+            names: below.iter().map(|row| row.get(side).to_owned()).collect(),
+            rows: below.iter().map(in_order).collect(),
+            notes: remarks
+                .iter()
+                .map(|&column| format!("Not used: column {}.", quoted(&top[column])))
+                .collect(),
+        }))
     }
 
     /// With no labels down its side, it must be wider than an edge list usually is.
-    fn of_numbers(rows: &[Sampled]) -> Option<Self> {
+    fn of_numbers(rows: &[Sampled], thousands: Thousands) -> Option<Self> {
         let top = &rows.first()?.fields;
         let (size, body) = (top.len(), &rows[usize::from(rows.len() > top.len())..]);
         let is_numeric = |row: &Sampled| {
@@ -86,27 +147,27 @@ impl Square {
         (size >= 5 && body.len() == size && body.iter().all(is_numeric)).then(|| {
             let numbered = || (1..=size).map(|id| id.to_string()).collect();
             let names = if rows.len() > size { top.clone() } else { numbered() };
-            Self { names, rows: body.to_vec(), notes: Vec::new() }
+            Self { thousands, names, rows: body.to_vec(), notes: Vec::new() }
         })
     }
 
     pub fn listing(self, text: &str) -> Result<Listing, ReadError> {
-        let Self { names, rows, notes } = self;
+        let Self { thousands, names, rows, notes } = self;
         let mut listing =
             Listing::new("an adjacency matrix, in which each row influences its columns");
         listing.nodes = names.iter().map(|name| (name.clone(), Attributes::default())).collect();
         listing.notes = notes;
         for (Sampled { offset, fields }, source) in rows.iter().zip(&names) {
-            if fields.len() > names.len() {
-                let (values, size) = (counted(fields.len(), "value"), names.len());
-                let what = format!("this row has {values}, and there are {size} nodes");
-                return Err(ReadError::new(what, "Give it one for each.").at(text, *offset));
+            for (target, cell) in names.iter().zip(fields) {
+                let weight = weight(cell, thousands).ok_or_else(|| {
+                    let what = format!("{} under {} is not a number", quoted(cell), quoted(target));
+                    ReadError::new(what, "Write a weight, or 0 for no arc.").at(text, *offset)
+                })?;
+                listing.edges.extend(
+                    (weight != 0.0)
+                        .then(|| Edge::weighted([source, target], true, &weight.to_string())),
+                );
             }
-            let is_link = |cell: &str| !["", "-"].contains(&cell) && number(cell) != Some(0.0);
-            let linked = names.iter().zip(fields).filter(|(_, cell)| is_link(cell));
-            listing
-                .edges
-                .extend(linked.map(|(target, cell)| Edge::weighted([source, target], true, cell)));
         }
         Ok(listing)
     }

@@ -10,6 +10,7 @@ use crate::formats::ReadError;
 use crate::formats::interner::{Interner, whole_number};
 use crate::formats::network::{ArcValues, Direction, Network};
 use crate::formats::reading::Answer;
+use crate::formats::table::repeats_header;
 use crate::formats::text::{counted, line_number, number, quoted};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -187,7 +188,7 @@ fn conflict(
 ) -> ReadError {
     let mut offsets = Vec::new();
     let _ = plan.separator.for_each_row(text, plan.body.start, |row| {
-        offsets.push(row.offset);
+        offsets.extend((!repeats_header(row, plan.header.as_deref())).then_some(row.offset));
         if offsets.len() > second { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     let what = format!(

@@ -130,6 +130,9 @@ pub fn stands_out(rows: &[Sampled]) -> bool {
     let is_heading = |(column, name): (usize, &String)| {
         let own = stem(name);
         [SOURCE, TARGET, FOLLOWER, FOLLOWED, SOMEONE, HEADINGS].concat().contains(&own.as_str())
+            && ["", "name"].iter().any(|end| {
+                plain_name(name).strip_suffix(end).is_some_and(|start| start.len() <= own.len() + 1)
+            })
             && rest.iter().all(|row| stem(row.get(column)) != own)
     };
     let names_values = roles_of(names).0.iter().skip(2).any(|role| !role.is_empty());

@@ -11,7 +11,7 @@ use super::interner::{Batch, Interner, check_id, plain_id};
 use super::network::{Direction, Network};
 use super::reading::Reading;
 use super::rows::Row;
-use super::table::Top;
+use super::table::{Top, repeats_header, too_many_fields};
 use super::text::{counted, quoted};
 use crate::engine::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
 use crate::engine::matrix::Matrix;
@@ -146,6 +146,9 @@ impl Reader {
 impl Gathered {
     #[inline]
     fn add(&mut self, row: Row, plan: &Plan, text: &str) -> Result<(), ReadError> {
+        if repeats_header(row, plan.header.as_deref()) {
+            return Ok(());
+        }
         let names = [plain_id(row.get(plan.nodes[0])), plain_id(row.get(plan.nodes[1]))];
         if names[0].is_empty() || names[1].is_empty() || row.fields.len() > plan.width {
             return Err(misshapen(row, plan).at(text, row.offset));
@@ -154,10 +157,10 @@ impl Gathered {
             self.number_nodes(plan, text)?;
         }
         self.offsets.push(row.offset);
-        for end in 0..2 {
-            match plan.prefixes[end] {
-                "" => self.names.enqueue(&mut self.waiting, names[end]),
-                prefix => self.names.enqueue(&mut self.waiting, &[prefix, names[end]].concat()),
+        for (&name, &prefix) in names.iter().zip(&plan.prefixes) {
+            match prefix {
+                "" => self.names.enqueue(&mut self.waiting, name),
+                _ => self.names.enqueue(&mut self.waiting, &[prefix, name].concat()),
             }
         }
         if let Some(column) = plan.kind {
@@ -200,15 +203,7 @@ impl Gathered {
 fn misshapen(row: Row, plan: &Plan) -> ReadError {
     let (shown, separator) = (quoted(&row.fields.join(" ")), plan.separator.name());
     if row.fields.len() > plan.width {
-        let what = format!(
-            "{shown} has {} fields, where the other rows have {}",
-            row.fields.len(),
-            plan.width
-        );
-        let remedy = format!(
-            "Give every row the same columns, and put quotes around a field that holds {separator}."
-        );
-        return ReadError::new(what, remedy);
+        return too_many_fields(row, plan.width, plan.separator);
     }
     let remedy =
         format!("Write a source and a target, separated by {separator}, or delete the line.");

@@ -17,6 +17,7 @@ pub struct Plan {
     pub separator: Separator,
     /// The bytes that hold the arcs.
     pub body: Range<usize>,
+    pub header: Option<Vec<String>>,
     pub width: usize,
     pub nodes: [usize; 2],
     /// Put before the labels of each node column, where the two number different things.
@@ -116,7 +117,13 @@ fn survey(text: &str, reading: &Reading) -> (Outline, Declared) {
 fn guess_ends(outline: &mut Outline) {
     let mut free = outline.roles.unused();
     // A data frame's row numbers have no heading.
-    free.retain(|&column| outline.header.as_ref().is_none_or(|names| !names[column].is_empty()));
+    free.retain(|&column| {
+        outline
+            .header
+            .as_ref()
+            .and_then(|names| names.get(column))
+            .is_none_or(|name| !name.is_empty())
+    });
     if free.len() > 2 && counts_rows(outline, free[0]) {
         free.remove(0);
     }
@@ -274,6 +281,7 @@ impl Plan {
         Ok(Self {
             separator: outline.separator,
             body: first.offset..outline.end,
+            header: outline.header.clone(),
             width: outline.width(),
             nodes,
             prefixes: if declared.is_bipartite { ["L", "R"] } else { ["", ""] },
