@@ -3,6 +3,10 @@
 use crate::command_line::{refusal, report};
 use crate::oracles::assert_close;
 use crate::rig::{assert_mentions, number};
+use crate::robustness::gap_ratios;
+use kindling::formats::reading::Reading;
+use kindling::formats::workbook::Holding;
+use kindling::formats::{action_log, edge_list, text};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -46,6 +50,9 @@ fn networks_give_their_published_counts() {
         ("formats/jazz.net", 198, 5_484),
         ("formats/openflights_usa.graphml.gz", 546, 5_562),
         ("formats/class555_matrix.csv", 24, 77),
+        ("logs/digg-clean/graph.csv", 1_666, 71_649),
+        ("logs/lastfm-clean/graph.csv", 934, 7_760),
+        ("logs/digg-raw/digg_friends_sliced.csv --direction follows", 40_309, 100_000),
         ("logs/lastfm/user_friends.dat", 1_892, 25_434),
         ("logs/twitter/graph.txt", 3_140, 12_045),
         ("logs/android/edges.txt", 9_940, 48_573),
@@ -53,22 +60,67 @@ fn networks_give_their_published_counts() {
         let report = report(&data(), &format!("inspect {file}"));
         assert_eq!(json!([report["nodes"], report["arcs"]]), json!([nodes, arcs]), "{file}");
     }
+    assert_eq!(report(&data(), "inspect formats/celegans.gexf")["nodes"], 306);
     assert_mentions(&refusal(&data(), "inspect broken/truncated-download.txt.gz"), &["incomplete"]);
 }
 
 #[test]
 #[ignore = "needs KINDLING_DATA"]
 fn logs_give_their_published_counts() {
-    for (files, actions) in [
-        ("digg-clean/graph.csv digg-clean/log.csv", 45_099),
-        ("lastfm-clean/graph.csv lastfm-clean/log.csv", 36_629),
-        ("lastfm/user_friends.dat lastfm/user_taggedartists.dat", 71_064),
-        // Less those by users whom the network lacks.
-        ("android/edges.txt android/cascades.txt", 29_022 - 75),
+    // Only the users whom the network has count.
+    for (files, items, actions) in [
+        ("digg-clean/graph.csv digg-clean/log.csv", 238, 45_099),
+        ("lastfm-clean/graph.csv lastfm-clean/log.csv", 1_590, 36_629),
+        ("lastfm/user_friends.dat lastfm/user_taggedartists.dat", 12_523, 71_064),
+        ("android/edges.txt android/cascades.txt", 679, 29_022 - 75),
+        ("twitter/graph.txt twitter/train.txt --direction follows", 448, 4_286),
+        ("digg-raw/digg_friends_sliced.csv digg-raw/digg_votes1_sliced.csv", 192, 53_227),
     ] {
         let report = report(&data().join("logs"), &format!("inspect {files}"));
-        assert_eq!(report["actions"], actions, "{files}");
+        assert_eq!(json!([report["items"], report["actions"]]), json!([items, actions]), "{files}");
     }
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn all_of_diggs_raw_votes_are_read_where_the_network_has_every_voter() {
+    let votes =
+        std::fs::read_to_string(data().join("logs/digg-raw/digg_votes1_sliced.csv")).unwrap();
+    let arcs: String =
+        votes.lines().map(|line| format!("hub,{}\n", line.split(',').nth(1).unwrap())).collect();
+    let network = edge_list::read(&arcs, &Reading::default()).unwrap();
+    let (log, _) = action_log::read(&votes, &network, &Reading::default()).unwrap();
+    assert_eq!(log.actions().len(), 149_923);
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn raw_files_say_what_they_hold() {
+    for (file, holding) in [
+        ("digg-raw/digg_friends_sliced.csv", None),
+        ("digg-raw/digg_votes1_sliced.csv", Some(Holding::Log)),
+        ("lastfm/user_friends.dat", None),
+        ("lastfm/user_taggedartists.dat", Some(Holding::Log)),
+        ("lastfm/tags.dat", Some(Holding::Tags)),
+        ("twitter/graph.txt", None),
+        ("twitter/train.txt", Some(Holding::Log)),
+        ("twitter/test.txt", Some(Holding::Log)),
+        ("android/edges.txt", None),
+        ("android/cascades.txt", Some(Holding::Log)),
+    ] {
+        let bytes = std::fs::read(data().join("logs").join(file)).unwrap();
+        assert_eq!(Holding::of_text(&text::preview(&bytes[..4_096])), holding, "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs KINDLING_DATA"]
+fn last_fms_tags_get_their_names() {
+    let (folder, files) = (data().join("logs/lastfm"), "user_friends.dat user_taggedartists.dat");
+    let learn = format!("learn {files} --item-tags tags.dat --model ic");
+    assert_mentions(&refusal(&folder, &learn), &["tags.dat", "--log-encoding windows-1252"]);
+    let learned = report(&folder, &format!("{learn} --log-encoding windows-1252"));
+    assert_eq!(learned["topics"][0]["tags"][0], "rock");
 }
 
 /// The references and their standard errors are CyNetDiff 0.1.18's.
@@ -157,11 +209,5 @@ fn unnamed_columns_are_topics_under_a_model_that_has_them() {
 #[ignore = "needs KINDLING_DATA"]
 fn gap_ratios_on_nethept_match_the_references() {
     let report = report(&data(), "robust graphs/nethept-robust.txt -k 50 --sweep");
-    let gaps: Vec<f64> = report["sweep"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|point| number(&point["gap_ratio"]))
-        .collect();
-    assert_close(&gaps, &[1.0, 0.79, 0.63, 0.34, 0.16, 0.08, 0.05], 0.03);
+    assert_close(&gap_ratios(&report), &[1.0, 0.79, 0.63, 0.34, 0.16, 0.08, 0.05], 0.03);
 }

@@ -29,6 +29,11 @@ fn robust(text: &str, k: u32) -> Rig {
     rig
 }
 
+/// At each width of a sweep.
+pub fn gap_ratios(report: &Value) -> Vec<f64> {
+    report["sweep"].as_array().unwrap().iter().map(|point| number(&point["gap_ratio"])).collect()
+}
+
 const CASE_9: &str = "source,target,lower,upper\na,z,0.2,0.8\nb,z,0.5,0.5\nz,w,0,1";
 
 #[test]
@@ -260,12 +265,7 @@ fn the_gap_opens_with_the_width_alike_on_any_number_of_workers() {
     let [report, other] =
         [1, 7].map(|workers| Rig::showing(first_screen(JobKind::Robust), workers).report());
     assert_eq!(report, other);
-    let gaps: Vec<f64> = report["sweep"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|point| number(&point["gap_ratio"]))
-        .collect();
+    let gaps = gap_ratios(&report);
     assert!(
         gaps[0] > 0.98
             && gaps.is_sorted_by(|a, b| a > b)
