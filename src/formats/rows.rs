@@ -92,11 +92,17 @@ impl Separator {
             .has_headers(false)
             .flexible(true)
             .from_reader(&text.as_bytes()[start..]);
-        let mut record = csv::StringRecord::new();
+        let mut record = csv::ByteRecord::new();
         let mut spare: Vec<&str> = Vec::new();
-        while reader.read_record(&mut record).expect("the text is in memory and is UTF-8") {
+        while reader.read_byte_record(&mut record).expect("the text is in memory") {
             let mut fields = spare;
-            fields.extend(record.iter().map(bare));
+            // One check for the whole row costs less than one for each field.
+            let joined = str::from_utf8(record.as_slice()).expect("it was split at ASCII marks");
+            let mut at = 0;
+            for field in &record {
+                fields.push(bare(&joined[at..at + field.len()]));
+                at += field.len();
+            }
             while fields.last() == Some(&"") {
                 fields.pop();
             }
