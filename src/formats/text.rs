@@ -49,13 +49,14 @@ pub fn decode(mut bytes: Vec<u8>, encoding: Option<&str>) -> Result<String, Read
 }
 
 /// Gives text that looks the same the same characters, so that labels match within and between files.
-/// Accents are composed, no-break spaces become plain, and marks of no width go. The joiners stay,
+/// Accents are composed, no-break spaces and wide digits become plain, and marks of no width go. The joiners stay,
 /// as they change how Persian and emoji look.
 pub fn as_it_looks(text: String) -> String {
     let seen = |c: char| match c {
         '\u{a0}' | '\u{2007}' | '\u{2009}' | '\u{202f}' => Some(' '),
         '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' => None,
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        '０'..='９' => char::from_digit(u32::from(c) - u32::from('０'), 10),
         _ => Some(c),
     };
     let is_plain =

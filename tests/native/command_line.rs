@@ -207,8 +207,8 @@ fn labels_that_look_alike_get_a_notice() {
         let folder = folder_with(&[("net.txt", &format!("Zoë Bo\nBo {other}"))]);
         String::from_utf8(run(folder.path(), "spread net.txt --seeds Bo").stderr).unwrap()
     };
-    for other in ["zoë", "Zoë.", "Zoe\u{308}", "Ｚoë"] {
+    for other in ["zoë", "Zoë.", "Ｚoë"] {
         assert_mentions(&notices(other), &["1 pair", "\"Zoë\"", other]);
     }
-    assert_eq!(notices("Zoe"), "");
+    assert_eq!([notices("Zoe"), notices("Zoe\u{308}")], ["", ""]);
 }

@@ -422,7 +422,7 @@ fn ids_that_differ_between_files_are_reported_and_folded_on_request() {
         answer(&mut rig, Answer::FoldIds);
         assert_eq!(rig.report()["actions"], 2);
     }
-    let rig = learning("Zoë 7", "user,item,time\nZoe\u{308}\u{200b},x,1\n7.0,x,2", 1.0);
+    let rig = learning("Zoë 7", "user,item,time\nZoe\u{308}\u{200b},x,1\n７.0,x,2", 1.0);
     assert_eq!(rig.report()["actions"], 2);
 }
 
