@@ -1,9 +1,7 @@
 //! Reading and writing files, with errors that name them.
 
 use crate::formats::text;
-use crate::study::chart::{Chart, Theme};
 use crate::study::problem::{Outcome, Problem};
-use plotters::prelude::{IntoDrawingArea, SVGBackend};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
@@ -22,7 +20,8 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// Replaces the file in one step, so that a failure leaves the old one whole.
-pub fn write(path: &Path, contents: &str) -> Outcome<()> {
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Outcome<()> {
+    let contents = contents.as_ref();
     let attempt = || -> std::io::Result<()> {
         // A device or a pipe is written to, not replaced.
         if path.exists() && !path.is_file() {
@@ -34,7 +33,7 @@ pub fn write(path: &Path, contents: &str) -> Outcome<()> {
         if let Ok(old) = path.metadata() {
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.write_all(contents.as_bytes())?;
+        file.write_all(contents)?;
         file.persist(path)?;
         Ok(())
     };
@@ -44,17 +43,6 @@ pub fn write(path: &Path, contents: &str) -> Outcome<()> {
             path.display()
         ))
     })
-}
-
-pub fn write_chart(path: &Path, chart: &Chart) -> Outcome<()> {
-    let mut svg = String::new();
-    chart
-        .draw_figure(
-            &SVGBackend::with_string(&mut svg, (800, 480)).into_drawing_area(),
-            &Theme::LIGHT,
-        )
-        .map_err(|error| Problem::new(format!("Cannot draw {}: {error}.", path.display())))?;
-    write(path, &svg)
 }
 
 /// A reader that has had enough, such as `head`, is no error.

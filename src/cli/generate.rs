@@ -29,7 +29,7 @@ pub fn run(
         let log = (planted.log.is_some() || planted.item_tags.is_some())
             .then(|| planting.log(graph, &truth));
         if let (Some(path), Some(log)) = (&planted.log, &log) {
-            files::write(path, &action_log::write(log, &network.labels))?;
+            files::write(path, action_log::write(log, &network.labels))?;
             (report["items"], report["actions"]) =
                 (json!(log.items().len()), json!(log.actions().len()));
             lines.push(format!(
@@ -40,12 +40,12 @@ pub fn run(
             ));
         }
         if let (Some(path), Some(log)) = (&planted.item_tags, &log) {
-            files::write(path, &action_log::write_tags(log))?;
+            files::write(path, action_log::write_tags(log))?;
         }
         if let Some(path) = &planted.params {
             files::write(
                 path,
-                &model_file::write(planting.model, &planted_origin(&planting), &truth, &network),
+                model_file::write(planting.model, &planted_origin(&planting), &truth, &network),
             )?;
         }
         by_topic = truth.by_topic;
@@ -56,7 +56,7 @@ pub fn run(
     let Some(path) = output else {
         return files::print(&text).map(|()| None);
     };
-    files::write(path, &text)?;
+    files::write(path, text)?;
     lines.insert(
         0,
         format!(

@@ -3,19 +3,20 @@
 mod arguments;
 mod files;
 mod generate;
-mod prose;
 mod session;
 pub mod threads;
 
 use crate::engine::topics::ModelKind;
 use crate::formats::reading::Answer;
+use crate::formats::{project, text};
+use crate::study::jobs::intake::Unpacked;
 use crate::study::link;
 use crate::study::problem::{Fix, Outcome, Problem};
 use crate::study::request::NodeList;
 use crate::study::scenario::{DEFAULT_RNG_SEED, JobKind, Role, Scenario};
 use arguments::{Arguments, Command, named};
 use clap::Parser;
-use session::{Printed, Session};
+use session::{Printed, Project, Session};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -59,15 +60,16 @@ fn explain(problem: &Problem) -> String {
 fn run(arguments: &Arguments) -> Outcome<()> {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let threads = arguments.threads.map_or_else(cores, usize::from);
-    let open = |mut scenario: Scenario| {
+    let open_from = |mut scenario: Scenario, project| {
         if let Some(rng_seed) = arguments.rng_seed {
             *match scenario.job.runs_model() {
                 true => &mut scenario.sampling.rng_seed,
                 false => &mut scenario.learning.rng_seed,
             } = rng_seed;
         }
-        Session::open(scenario, threads)
+        Session::open(scenario, project, threads)
     };
+    let open = |scenario| open_from(scenario, None);
     let print = |(json, lines): Printed| match arguments.json {
         true => files::print(&format!("{json}\n")),
         false => files::print(&(lines.join("\n") + "\n")),
@@ -129,7 +131,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
                 .map_or(Ok(()), print);
         }
         Command::Run { scenario, graph, log, extras } => {
-            let mut scenario = read_scenario(scenario)?;
+            let (mut scenario, mut project) = read_scenario(scenario)?;
             for (role, flag, path) in [(Role::Network, "--graph", graph), (Role::Log, "--log", log)]
             {
                 let Some(path) = path else { continue };
@@ -139,24 +141,37 @@ fn run(arguments: &Arguments) -> Outcome<()> {
                     )));
                 }
                 scenario.edit_file(role, |file| file.name = named(path).name);
+                if let Some((_, unpacked)) = &mut project {
+                    unpacked.roles.retain(|&own| own != role);
+                    (unpacked.has_learned, unpacked.layout) = Default::default();
+                }
             }
-            (open(scenario)?, extras)
+            (open_from(scenario, project)?, extras)
         }
     };
     let (printed, written) = session.run_job(extras)?;
     print(printed).and(written)
 }
 
-/// From a link or a file, with the names of its own files turned into paths.
-fn read_scenario(source: &str) -> Outcome<Scenario> {
+/// From a link, a project or a saved scenario, with the names of its own files turned into paths.
+fn read_scenario(source: &str) -> Outcome<(Scenario, Option<Project>)> {
     if source.contains(link::MARKER) {
-        return link::decode(source);
+        return Ok((link::decode(source)?, None));
     }
     let path = Path::new(source);
-    let mut scenario = Scenario::from_file(source, &files::read_text(path)?)?;
+    let bytes = files::read_bytes(path).map_err(Problem::new)?;
+    if project::is_project(&bytes) {
+        let unpacked = Unpacked::read(source, &bytes)?;
+        return Ok((
+            Scenario::from_file(source, &unpacked.scenario)?,
+            Some((source.to_owned(), unpacked)),
+        ));
+    }
+    let text = text::decode(bytes, None).map_err(|error| Problem::reading(source, &error))?;
+    let mut scenario = Scenario::from_file(source, &text)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     for role in Role::ALL {
         scenario.edit_file(role, |file| file.name = named(&folder.join(&file.name)).name);
     }
-    Ok(scenario)
+    Ok((scenario, None))
 }

@@ -21,17 +21,17 @@ pub struct Batch {
     hits: Vec<[u32; 2]>,
     growth: Vec<Moments>,
     lift: Option<Lift>,
+    /// The size in each world, in order.
+    #[serde(with = "raw")]
+    pub each: Vec<u32>,
 }
 
 impl Batch {
     /// `growth` is how much each step adds to the moments of the size.
-    pub fn new(
-        runs_by_size: &[u32],
-        hits: &[u32],
-        growth: Vec<Moments>,
-        lift: Option<Lift>,
-    ) -> Self {
-        Self { sizes: sparse(runs_by_size), hits: sparse(hits), growth, lift }
+    pub fn new(each: Vec<u32>, hits: &[u32], growth: Vec<Moments>, lift: Option<Lift>) -> Self {
+        let mut runs_by_size = vec![0; hits.len() + 1];
+        each.iter().for_each(|&size| runs_by_size[size as usize] += 1);
+        Self { sizes: sparse(&runs_by_size), hits: sparse(hits), growth, lift, each }
     }
 
     pub fn runs(&self) -> u64 {
@@ -50,7 +50,7 @@ pub fn simulate(
 ) -> Batch {
     let kernel = diffusion.forward();
     let mut hits = vec![0u32; kernel.node_count()];
-    let mut runs_by_size = vec![0u32; kernel.node_count() + 1];
+    let mut each = Vec::new();
     let mut growth: Vec<Moments> = Vec::new();
     for group in world_groups(worlds) {
         flood.begin(kernel, stream, group);
@@ -70,14 +70,12 @@ pub fn simulate(
                 break;
             }
         }
-        for &size in &sizes[..flood.lanes()] {
-            runs_by_size[size as usize] += 1;
-        }
+        each.extend_from_slice(&sizes[..flood.lanes()]);
         if flood.work() > most_work {
             break;
         }
     }
-    Batch::new(&runs_by_size, &hits, growth, None)
+    Batch::new(each, &hits, growth, None)
 }
 
 fn sparse(counts: &[u32]) -> Vec<[u32; 2]> {

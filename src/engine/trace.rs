@@ -77,6 +77,23 @@ impl Trace {
         }
     }
 
+    /// A reverse-reachable set as it grows: all who would have reached `root` in one world.
+    pub fn backwards(diffusion: &Diffusion, root: Node, world: World) -> Self {
+        let (graph, mut chances) = diffusion.graph().reversed(diffusion.probabilities());
+        if diffusion.model() == Model::Lt {
+            // In the live-arc form, each node listens to at most one of its in-arcs.
+            for node in graph.nodes() {
+                let mut left = world.fraction(node);
+                for weight in &mut chances[graph.row(node)] {
+                    let is_heard = (0.0..*weight).contains(&left);
+                    (left, *weight) = (left - *weight, f64::from(u8::from(is_heard)));
+                }
+            }
+        }
+        let reversed = Diffusion::new(graph.into(), Model::Ic, chances);
+        Self::new(&reversed.expect("they are probabilities"), &[root], world)
+    }
+
     /// The step at which a node that is no seed was activated, and by whom.
     pub fn activation(&self, node: Node) -> Option<(usize, Node)> {
         (1..).zip(&self.steps).find_map(|(number, step)| {

@@ -3,6 +3,7 @@
 pub mod action_log;
 pub mod documents;
 pub mod edge_list;
+pub mod export;
 mod interner;
 pub mod lookalikes;
 pub mod measurements;
@@ -10,6 +11,7 @@ pub mod model_file;
 pub mod network;
 pub mod node_list;
 pub mod preview;
+pub mod project;
 pub mod reading;
 mod roles;
 mod rows;

@@ -1,24 +1,29 @@
 //! Lists of nodes as people type or save them: one a line, or all on one line.
 
 use super::ReadError;
+use super::export::sheet::unguarded;
 use super::interner::plain_id;
 use super::rows::{Separator, is_comment, unquote};
 use super::text::{lines, quoted};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
 use hashbrown::HashSet;
+use std::ops::ControlFlow;
 
 /// The nodes in order, each once.
 ///
 /// Only a lone line is split. In a longer list, `12,45` may be a node and its score.
 pub fn read(text: &str, labels: &Labels) -> Result<Vec<Node>, ReadError> {
+    if let Some(names) = exported_seeds(text) {
+        return resolve(&names, labels);
+    }
     let tidy = |line: &str| plain_id(unquote(line.trim().trim_end_matches([',', ';']))).to_owned();
     let (offsets, whole_lines): (Vec<usize>, Vec<String>) = lines(text)
         .map(|(offset, line)| (offset, tidy(line)))
         .filter(|(_, name)| !name.is_empty())
         .unzip();
     let mut entries =
-        offsets.iter().zip(&whole_lines).zip(labels.find_all(&whole_lines)).collect::<Vec<_>>();
+        offsets.iter().zip(&whole_lines).zip(find_all(&whole_lines, labels)).collect::<Vec<_>>();
     entries
         .retain(|((_, name), node)| node.is_some() || whole_lines.len() == 1 || !is_comment(name));
     if let [((&offset, _), None)] = entries[..] {
@@ -46,9 +51,34 @@ pub fn resolve(names: &[String], labels: &Labels) -> Result<Vec<Node>, ReadError
 pub fn resolve_each(names: &[String], labels: &Labels) -> Result<Vec<Node>, ReadError> {
     names
         .iter()
-        .zip(labels.find_all(names))
+        .zip(find_all(names, labels))
         .map(|(name, node)| node.ok_or_else(|| unknown(name, labels)))
         .collect()
+}
+
+/// The seeds of a list that Kindling wrote.
+fn exported_seeds(text: &str) -> Option<Vec<String>> {
+    let (separator, mut lines) = (Separator::detect(text), lines(text));
+    let header = separator.split(lines.next()?.1);
+    let is_named =
+        |column: usize, name| header.get(column).is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let (start, _) = lines.next().filter(|_| is_named(0, "rank") && is_named(1, "seed"))?;
+    let mut names = Vec::new();
+    let _: ControlFlow<()> = separator.for_each_row(text, start, |row| {
+        names.push(row.get(1).to_owned());
+        ControlFlow::Continue(())
+    });
+    Some(names)
+}
+
+/// A name may have come back from a spreadsheet with the apostrophe that kept it text.
+fn find_all(names: &[String], labels: &Labels) -> Vec<Option<Node>> {
+    let bare: Vec<String> = names.iter().map(|name| unguarded(name).to_owned()).collect();
+    let exact = labels.find_all(names);
+    if bare == names {
+        return exact;
+    }
+    exact.into_iter().zip(labels.find_all(&bare)).map(|(exact, bare)| exact.or(bare)).collect()
 }
 
 fn distinct(mut nodes: Vec<Node>) -> Vec<Node> {

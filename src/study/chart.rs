@@ -3,7 +3,6 @@
 use super::wording::{decimal, places_for, rounded};
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,8 +24,10 @@ pub enum Scale {
     Fitted,
     /// Both axes alike, with the line on which they are equal.
     Diagonal,
-    /// From zero, and each `x` is the logarithm to base 10 of its value.
-    PowersOfTen,
+    /// Each `x` is the logarithm to base 10 of its value.
+    PowersOfTen {
+        fitted: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,9 +128,9 @@ impl Frame {
     }
 }
 
-type Drawn<T, B> = Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub(super) type Drawn<T, B> = Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-const FONT: &str = "system-ui, sans-serif";
+pub(super) const FONT: &str = "system-ui, sans-serif";
 const MARKERS_PER_LINE: usize = 10;
 /// A curve with more points than this is thinned for drawing.
 const POINTS_PER_LINE: usize = 600;
@@ -137,6 +138,10 @@ const POINTS_PER_LINE: usize = 600;
 impl Chart {
     fn data(&self) -> impl Iterator<Item = &Datum> {
         self.series.iter().flat_map(|series| &series.points)
+    }
+
+    pub(super) fn is_logarithmic(&self) -> bool {
+        matches!(self.scale, Scale::PowersOfTen { .. })
     }
 
     /// Where a datum's line or the middle of its bar stands.
@@ -163,7 +168,7 @@ impl Chart {
                 let [from, to] = [x, x + width].map(|edge| decimal(edge, places_for(width, 1)));
                 format!("{from} to {to}")
             }
-            _ if self.scale == Scale::PowersOfTen => decimal(libm::exp10(x), 0),
+            _ if self.is_logarithmic() => decimal(libm::exp10(x), 0),
             _ => rounded(x, 4),
         }
     }
@@ -218,7 +223,7 @@ impl Chart {
             .y_desc(&self.y_label)
             .x_label_formatter(&|x| match self.scale {
                 _ if self.whole_x && x.fract() != 0.0 => String::new(),
-                Scale::PowersOfTen => self.x_text(*x),
+                Scale::PowersOfTen { .. } => self.x_text(*x),
                 _ => tick(x),
             })
             .y_label_formatter(&tick)
@@ -279,34 +284,6 @@ impl Chart {
         Ok(Frame { pixels: chart.plotting_area().get_pixel_range().0, values: xs })
     }
 
-    /// The chart with its title and legend, to stand alone in a file.
-    pub fn draw_figure<B: DrawingBackend>(
-        &self,
-        area: &DrawingArea<B, Shift>,
-        theme: &Theme,
-    ) -> Drawn<(), B> {
-        area.fill(&theme.paper)?;
-        let text = |size| {
-            (FONT, size).into_font().color(&theme.ink).pos(Pos::new(HPos::Left, VPos::Center))
-        };
-        area.draw(&Text::new(self.title.as_str(), (14, 22), text(20)))?;
-        let legend = if self.series.len() > 1 { 180 } else { 0 };
-        let left = area.dim_in_pixel().0 as i32 - legend;
-        self.draw(&area.margin(42, 10, 12, legend), theme, 1.3)?;
-        for (row, series) in (0..).zip(&self.series).filter(|_| legend > 0) {
-            let y = 64 + 24 * row;
-            area.draw(&marker_at(
-                (left + 8, y),
-                area,
-                series.style,
-                theme.colour(series.style),
-                1.5,
-            ))?;
-            area.draw(&Text::new(series.name.as_str(), (left + 22, y), text(15)))?;
-        }
-        Ok(())
-    }
-
     fn ranges(&self) -> (Range<f64>, Range<f64>) {
         let span = |values: &mut dyn Iterator<Item = f64>| {
             values
@@ -317,13 +294,19 @@ impl Chart {
             _ if left > right => 0.0..1.0,
             Kind::Bars(width) => left - 1.0..right + width,
             Kind::Bins(width) => left..right + width,
-            _ if self.scale == Scale::PowersOfTen => left.floor()..right.max(left.floor() + 1.0),
+            _ if self.is_logarithmic() => left.floor()..right.max(left.floor() + 1.0),
             _ if left == right => left - 1.0..right + 1.0,
             _ => left..right,
         };
-        let zero = (self.scale != Scale::Fitted || left > right).then_some(0.0);
-        let (low, high) =
-            span(&mut self.data().flat_map(|datum| [datum.y, datum.y + datum.margin]).chain(zero));
+        let fitted = matches!(self.scale, Scale::Fitted | Scale::PowersOfTen { fitted: true });
+        let zero = (!fitted || left > right).then_some(0.0);
+        let lower_end = |datum: &Datum| datum.y - if fitted { datum.margin } else { 0.0 };
+        let (low, high) = span(
+            &mut self
+                .data()
+                .flat_map(|datum| [lower_end(datum), datum.y + datum.margin])
+                .chain(zero),
+        );
         let room = if high > low { 0.05 * (high - low) } else { 1.0 };
         match self.scale {
             Scale::Diagonal => {
@@ -336,7 +319,7 @@ impl Chart {
 }
 
 /// `centre` is in the backend's pixels.
-fn marker_at<B: DrawingBackend>(
+pub(super) fn marker_at<B: DrawingBackend>(
     centre: (i32, i32),
     area: &DrawingArea<B, Shift>,
     style: usize,

@@ -7,6 +7,7 @@ use super::jobs::fit::Run;
 use super::jobs::race::{Lane, Raced, Round};
 use super::jobs::robust::Robust;
 use super::jobs::select::{Entry, Selected};
+use super::jobs::spread::Spread;
 use super::verdicts::{TESTS, contender_name, phase_name, sampler_name};
 use super::wording::{method_in_text, method_name, method_style};
 use crate::engine::evaluate::roc::CURVE_STEPS;
@@ -67,13 +68,34 @@ pub fn sizes(tally: &Tally) -> Chart {
     }
 }
 
-pub fn reach_by_step(tally: &Tally) -> Chart {
-    let series = Series {
-        name: "Nodes reached".into(),
-        style: 0,
-        points: points(0, &tally.reach_by_step()),
+pub fn reach_by_step(spread: &Spread) -> Chart {
+    let cases = match &spread.rival {
+        Some(rival) => vec![("Case A", spread), ("Case B", &*rival.spread)],
+        None => vec![("Nodes reached", spread)],
     };
-    counting("Reach by step", "Step", "Nodes reached", vec![series])
+    let series = cases.into_iter().enumerate().map(|(style, (name, case))| Series {
+        name: name.into(),
+        style,
+        points: points(0, &case.tally.reach_by_step()),
+    });
+    counting("Reach by step", "Step", "Nodes reached", series.collect())
+}
+
+/// The estimate as the runs add up, beside the exact value if that is known.
+pub fn settling(spread: &Spread) -> Chart {
+    let datum = |&(runs, so_far): &(u64, Estimate)| Datum {
+        x: libm::log10(runs as f64),
+        y: so_far.mean,
+        margin: so_far.margin(),
+    };
+    let points: Vec<Datum> = spread.settling.iter().map(datum).collect();
+    let truth = spread
+        .exact
+        .as_ref()
+        .map(|truth| exact("Exact value", 1, points.iter().map(|datum| (datum.x, truth.spread()))));
+    let series = [Series { name: "Estimate".into(), style: 0, points }].into_iter().chain(truth);
+    let chart = counting("The estimate as runs add up", "Runs", "Nodes reached", series.collect());
+    Chart { scale: Scale::PowersOfTen { fitted: true }, ..chart }
 }
 
 fn by_method(selected: &Selected, curve: impl Fn(&Entry) -> Vec<Estimate>) -> Vec<Series> {
@@ -265,7 +287,7 @@ pub fn race(raced: &Raced) -> Chart {
         "Gap ratio",
         raced.lanes.iter().map(series).collect(),
     );
-    Chart { scale: Scale::PowersOfTen, ..chart }
+    Chart { scale: Scale::PowersOfTen { fitted: false }, ..chart }
 }
 
 pub fn sampler_style(sampler: Sampler) -> usize {

@@ -148,19 +148,34 @@ pub struct Pace {
     items: f64,
     work: f64,
     worst_case: f64,
+    is_self_limiting: bool,
 }
 
 impl Pace {
     /// `worst_case` is the most work that one item can take.
     pub fn new(worst_case: usize) -> Self {
-        Self { items: 0.0, work: 0.0, worst_case: worst_case.max(1) as f64 }
+        Self {
+            items: 0.0,
+            work: 0.0,
+            worst_case: worst_case.max(1) as f64,
+            is_self_limiting: false,
+        }
+    }
+
+    /// For tasks that stop when they have done enough, so that the first need not fear the worst.
+    pub fn self_limiting() -> Self {
+        Self { is_self_limiting: true, ..Self::new(1) }
     }
 
     /// Enough items for a slice, and few enough that each worker gets some of `total`.
     fn slice(&self, total: u64, workers: usize) -> u64 {
         // Counting one worst case guards against a rare giant cascade that has not shown up yet.
         let fitting = SLICE_WORK as f64 * (self.items + 1.0) / (self.work + self.worst_case);
-        let fair = (total as f64 / workers as f64).max(fitting / 16.0);
+        // Before the first reply, an even share for each order keeps every worker from waiting.
+        let fair = match self.is_self_limiting && self.items == 0.0 {
+            true => total as f64 / (workers * ORDERS_PER_WORKER) as f64,
+            false => (total as f64 / workers as f64).max(fitting / 16.0),
+        };
         match fitting.min(fair).ceil() as u64 {
             few if few < LANES as u64 => few,
             many => many.next_multiple_of(LANES as u64),

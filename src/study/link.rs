@@ -24,7 +24,7 @@ pub fn encode(scenario: &Scenario) -> String {
 pub fn decode(address: &str) -> Outcome<Scenario> {
     let unpack = || {
         let (_, payload) = address.trim().split_once(MARKER)?;
-        let packed = URL_SAFE_NO_PAD.decode(payload).ok()?;
+        let packed = URL_SAFE_NO_PAD.decode(payload.split('&').next()?).ok()?;
         std::io::read_to_string(ZlibDecoder::new(packed.as_slice()).take(MAX_JSON_BYTES)).ok()
     };
     let damaged = "The link is damaged, most likely cut short. Copy the whole address again.";

@@ -152,6 +152,9 @@ fn by_rule(
             notices.push(counts(column) + " Influence can be shared by them instead of equally.");
             weighted_cascade()
         }
+        (_, ArcValues::Probabilities { column, values }) if column.is_empty() => {
+            (values.clone(), "the drawing".to_owned())
+        }
         (_, ArcValues::Probabilities { column, values }) => {
             (values.clone(), format!("the file ({column})"))
         }

@@ -53,6 +53,25 @@ impl Subject<'_> {
             "sizes": tally.runs_by_size().iter().collect::<Vec<_>>(),
         });
         add_lift(&mut report, tally.lift());
+        if let Some(rival) = &result.rival {
+            let estimate = rival.spread.estimate();
+            report["rival"] = json!({
+                "seeds": labels.names(&rival.spread.seeds),
+                "model": rival.kind,
+                "probabilities": rival.model.origin,
+                "spread": estimate.mean,
+                "std_error": estimate.std_error,
+                "difference": rival.difference.mean,
+                "difference_std_error": rival.difference.std_error,
+            });
+        }
+        if !result.settling.is_empty() {
+            let points = result
+                .settling
+                .iter()
+                .map(|(runs, so_far)| json!([runs, so_far.mean, so_far.std_error]));
+            report["settling"] = points.collect();
+        }
         if with_chances {
             let named = |(node, chance)| (labels.get(node).to_owned(), json!(chance));
             report["chances"] =

@@ -10,12 +10,14 @@ use super::problem::{Outcome, Problem};
 use super::scenario::{
     DEFAULT_WIDTH, JobKind, Method, Probabilities, Robustness, Sampling, Scenario, Uncertainty,
 };
+use super::setup::Setup;
 use super::wording::{method_name, model_name};
 use crate::engine::graph::Node;
 use crate::engine::select::Budget;
 use crate::engine::topics::ModelKind;
 use crate::formats::node_list;
 use crate::formats::text::{counted, quoted};
+use std::sync::Arc;
 
 const GREEDY_RUNS: usize = 1_000;
 /// Under AIR each run reworks every node for every seed, so by default their product is held to this.
@@ -29,10 +31,12 @@ pub enum NodeList {
     Include,
     Exclude,
     Ranking,
+    Rival,
 }
 
 impl NodeList {
-    pub const ALL: [Self; 4] = [Self::Seeds, Self::Include, Self::Exclude, Self::Ranking];
+    pub const ALL: [Self; 5] =
+        [Self::Seeds, Self::Include, Self::Exclude, Self::Ranking, Self::Rival];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -40,6 +44,7 @@ impl NodeList {
             Self::Include => "Forced in",
             Self::Exclude => "Kept out",
             Self::Ranking => "Your ranking",
+            Self::Rival => "Seeds of B",
         }
     }
 
@@ -49,6 +54,7 @@ impl NodeList {
             Self::Include => &scenario.selection.include,
             Self::Exclude => &scenario.selection.exclude,
             Self::Ranking => &scenario.selection.ranking,
+            Self::Rival => &scenario.rival.seeds,
         }
     }
 
@@ -58,6 +64,7 @@ impl NodeList {
             Self::Include => &mut scenario.selection.include,
             Self::Exclude => &mut scenario.selection.exclude,
             Self::Ranking => &mut scenario.selection.ranking,
+            Self::Rival => &mut scenario.rival.seeds,
         }
     }
 
@@ -85,6 +92,8 @@ pub struct SpreadRequest {
     pub size: Size,
     pub seeds: Vec<Node>,
     pub sampling: Sampling,
+    /// The second case's setup and seeds.
+    pub rival: Option<(Arc<Setup>, Vec<Node>)>,
 }
 
 /// All that decides which seeds a method chooses, given the network and model.
@@ -125,7 +134,8 @@ impl Request {
         let (overview, kind) = (&*ready.overview, scenario.model.kind);
         let size = overview.size();
         // Which cascade is played has no bearing on the estimates.
-        let sampling = Sampling { cascade: 0, ..scenario.sampling };
+        let settling = scenario.sampling.settling && scenario.job == JobKind::Spread;
+        let sampling = Sampling { cascade: 0, settling, ..scenario.sampling };
         let seeds = NodeList::Seeds.resolve(scenario, overview)?;
         let mut notices = Vec::new();
         let budget = budget(scenario, overview, &mut notices)?;
@@ -173,7 +183,7 @@ impl Request {
         Ok(Self {
             race: RaceRequest { goal: goal.clone(), race: scenario.race.clone(), rule, failure },
             robust: RobustRequest { goal, intervals, own: seeds.clone(), sweep },
-            spread: SpreadRequest { size, seeds, sampling },
+            spread: SpreadRequest { size, rival: rival(scenario, ready, &seeds)?, seeds, sampling },
             select: SelectRequest {
                 choice,
                 kind,
@@ -186,6 +196,21 @@ impl Request {
             learn,
         })
     }
+}
+
+fn rival(
+    scenario: &Scenario,
+    ready: &Ready,
+    first_seeds: &[Node],
+) -> Outcome<Option<(Arc<Setup>, Vec<Node>)>> {
+    if !scenario.rival.shown || scenario.job != JobKind::Spread {
+        return Ok(None);
+    }
+    let seeds = NodeList::Rival.resolve(scenario, &ready.overview)?;
+    let parcel = ready.setup.parcel.clone().filter(|_| scenario.rival.probability.is_none());
+    let model = scenario.rival.model(&scenario.model);
+    let setup = Arc::new(Setup { model, parcel, ..(*ready.setup).clone() });
+    Ok(Some((setup, if seeds.is_empty() { first_seeds.to_vec() } else { seeds })))
 }
 
 fn check_against_model(scenario: &Scenario) -> Outcome<()> {

@@ -138,6 +138,12 @@ impl Scheduler {
         }
     }
 
+    /// For when fresh workers take the place of all. Jobs with orders under way must be dropped.
+    pub fn forget_workers(&mut self) {
+        self.under_way.iter_mut().for_each(VecDeque::clear);
+        self.shelves.fill(Shelf::default());
+    }
+
     /// Fails all that a dead worker was given. The adapter then puts a fresh one in its place.
     pub fn lose_worker(&mut self, worker: usize, problem: &Problem) {
         self.shelves[worker] = Shelf::default();

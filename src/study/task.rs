@@ -1,12 +1,12 @@
 //! The messages between the scheduler and its workers.
 
 use super::jobs::{
-    cascade, compare, evaluate, findings, fit, greedy, heuristics, intervals, log, open, optimum,
-    parameters, picture, race, reverse, spread,
+    cascade, compare, evaluate, export, findings, fit, greedy, heuristics, intake, intervals, log,
+    open, optimum, parameters, picture, race, reverse, spread,
 };
 use super::problem::Outcome;
 use super::setup::{Contents, Setup};
-use super::worker::{Context, Release};
+use super::worker::{Context, Release, lost};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -40,7 +40,20 @@ pub trait Message: Work + Into<Task> + 'static {
 }
 
 macro_rules! tasks {
-    ($($name:ident: $work:ty),* $(,)?) => {
+    (light { $($light:ident: $light_work:ty,)* } others { $($other:ident: $other_work:ty,)* }) => {
+        tasks! { $($light: $light_work,)* $($other: $other_work,)* }
+
+        impl Task {
+            /// Only the first screen's tasks, so that a worker which uses this is small.
+            pub fn run_light(self, context: &mut Context) -> Reply {
+                match self {
+                    $(Self::$light(work) => work.run(context).map(Output::$light),)*
+                    _ => Err(lost()),
+                }
+            }
+        }
+    };
+    ($($name:ident: $work:ty,)*) => {
         #[derive(Serialize, Deserialize)]
         pub enum Task { $($name($work)),* }
 
@@ -71,42 +84,53 @@ macro_rules! tasks {
 }
 
 tasks! {
-    Release: Release,
-    Load: open::Load,
-    Describe: open::Describe,
-    ApplyModel: open::ApplyModel,
-    Sketch: picture::Sketch,
-    Relax: picture::Relax,
-    Play: cascade::Play,
-    Simulate: spread::Simulate,
-    Solve: spread::Solve,
-    Score: compare::Score,
-    Rank: heuristics::Rank,
-    Iterate: heuristics::Iterate,
-    Measure: greedy::Measure,
-    Enumerate: optimum::Enumerate,
-    NewPool: reverse::NewPool,
-    Draw: reverse::Draw,
-    Deliver: reverse::Deliver,
-    Choose: reverse::Choose,
-    DescribeLog: log::DescribeLog,
-    Obtain: parameters::Obtain,
-    WriteModel: parameters::WriteModel,
-    OpenLearner: fit::OpenLearner,
-    Climb: fit::Climb,
-    CollectArcs: fit::CollectArcs,
-    OpenShard: fit::OpenShard,
-    PassShard: fit::PassShard,
-    OpenClimber: fit::OpenClimber,
-    Tell: fit::Tell,
-    CollectAir: fit::CollectAir,
-    Survey: findings::Survey,
-    OpenJudge: evaluate::OpenJudge,
-    JudgeSome: evaluate::JudgeSome,
-    OpenIntervals: intervals::OpenIntervals,
-    Pick: intervals::Pick,
-    Suspects: intervals::Suspects,
-    TrueRatios: intervals::TrueRatios,
-    OpenExperiment: race::OpenExperiment,
-    Observe: race::Observe,
+    light {
+        Release: Release,
+        Load: open::Load,
+        Describe: open::Describe,
+        ApplyModel: open::ApplyModel,
+        Sketch: picture::Sketch,
+        Relax: picture::Relax,
+        Play: cascade::Play,
+        Simulate: spread::Simulate,
+        Solve: spread::Solve,
+        Score: compare::Score,
+        Rank: heuristics::Rank,
+        Iterate: heuristics::Iterate,
+        NewPool: reverse::NewPool,
+        Draw: reverse::Draw,
+        Deliver: reverse::Deliver,
+        Choose: reverse::Choose,
+        Plant: parameters::Plant,
+    }
+    others {
+        Measure: greedy::Measure,
+        Enumerate: optimum::Enumerate,
+        DescribeLog: log::DescribeLog,
+        Obtain: parameters::Obtain,
+        WriteModel: parameters::WriteModel,
+        OpenLearner: fit::OpenLearner,
+        Climb: fit::Climb,
+        CollectArcs: fit::CollectArcs,
+        OpenShard: fit::OpenShard,
+        PassShard: fit::PassShard,
+        OpenClimber: fit::OpenClimber,
+        Tell: fit::Tell,
+        CollectAir: fit::CollectAir,
+        Survey: findings::Survey,
+        OpenJudge: evaluate::OpenJudge,
+        JudgeSome: evaluate::JudgeSome,
+        OpenIntervals: intervals::OpenIntervals,
+        Pick: intervals::Pick,
+        Suspects: intervals::Suspects,
+        TrueRatios: intervals::TrueRatios,
+        OpenExperiment: race::OpenExperiment,
+        Observe: race::Observe,
+        Identify: intake::Identify,
+        Peek: intake::Peek,
+        Recall: intake::Recall,
+        WriteNetwork: export::WriteNetwork,
+        Pack: export::Pack,
+        ListArcs: export::ListArcs,
+    }
 }

@@ -27,6 +27,7 @@ pub fn source_name(source: &Source) -> String {
         Source::BuiltIn(built_in) => built_in.name().to_owned(),
         Source::Generated { generator, .. } => format!("{} (generated)", generator_name(generator)),
         Source::File(file) => file.name.clone(),
+        Source::Drawn(_) => "A drawing".to_owned(),
     }
 }
 
@@ -153,6 +154,7 @@ pub fn direction(overview: &Overview) -> String {
             format!("Influence runs along each row: {a} influences {b}.")
         }
         (Direction::Follows, Some([a, b])) => format!("{a} follows {b}, so {b} influences {a}."),
+        (Direction::Influences, None) => "Influence runs along the arrows.".to_owned(),
         _ => "Influence runs both ways along every link.".to_owned(),
     }
 }
@@ -221,12 +223,14 @@ pub fn paired_difference(entry: &Entry, first: &Entry) -> String {
     match entry.differences.last() {
         None => String::new(),
         Some(_) if sorted(entry) == sorted(first) => "the same seeds".to_owned(),
-        Some(difference) if !difference.differs_from_zero() => {
-            "no detectable difference".to_owned()
-        }
-        Some(&difference) => {
-            format!("{}{}", if difference.mean > 0.0 { "+" } else { "" }, estimate(difference))
-        }
+        Some(&paired) => difference(paired),
+    }
+}
+
+pub fn difference(paired: Estimate) -> String {
+    match paired.differs_from_zero() {
+        true => format!("{}{}", if paired.mean > 0.0 { "+" } else { "" }, estimate(paired)),
+        false => "no detectable difference".to_owned(),
     }
 }
 

@@ -1,11 +1,12 @@
 //! What runs inside a web worker or a native thread: carries out orders, and remembers the network.
 
 use super::jobs::log::Logged;
+use super::loading::{self, Unfinished};
 use super::model::{self, ModelSummary};
 use super::problem::{Outcome, Problem};
-use super::scenario::{FileSource, Role, Source};
+use super::scenario::{Role, Source};
 use super::setup::{Contents, FileKey, Fitted, LogKey, NetworkKey, Setup};
-use super::task::{Order, Reply, SessionId, Work};
+use super::task::{Order, Reply, SessionId, Task, Work};
 use super::wording::source_name;
 use crate::engine::diffusion::Diffusion;
 use crate::engine::dynamics::Dynamics;
@@ -13,19 +14,21 @@ use crate::engine::graph::Node;
 use crate::engine::kernel::Flood;
 use crate::engine::log::{Log, Split};
 use crate::formats::network::Network;
-use crate::formats::{documents, edge_list, text, workbook};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+pub use loading::Text;
 
 /// Jobs that compare models go back and forth between a few.
 const MODELS_KEPT: usize = 3;
 /// Above this, a second model in memory costs more than building it again.
 const ARCS_FOR_ONE_MODEL: usize = 3_000_000;
-const BYTES_PER_SLICE: usize = 3 << 20;
 
 /// Gets the bytes at a locator, or says why not.
 pub type Fetch = Box<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
+
+type ReadSlice = fn(&Fetch, &NetworkKey, &mut Option<Unfinished>) -> Outcome<Loading>;
 
 pub struct Loaded {
     pub network: Network,
@@ -34,6 +37,15 @@ pub struct Loaded {
     pub other_sheets: Vec<Role>,
     /// The nodes in the picture, worked out on first use.
     pub drawn: OnceLock<Vec<Node>>,
+    /// A doubt about the labels.
+    pub notice: Option<String>,
+}
+
+impl Loaded {
+    pub(super) fn new(network: Network) -> Self {
+        let (fingerprints, other_sheets, drawn, notice) = Default::default();
+        Self { network, fingerprints, other_sheets, drawn, notice }
+    }
 }
 
 pub struct Prepared {
@@ -77,7 +89,7 @@ type Session = Arc<Mutex<dyn Any + Send>>;
 
 /// The last network, log and models used, and crews' state. Native threads share one.
 pub struct Memory {
-    fetch: Fetch,
+    files: Option<(Fetch, ReadSlice)>,
     network: Mutex<NetworkCache>,
     log: Mutex<Option<(NetworkKey, LogKey, Arc<Logged>)>>,
     models: Mutex<Vec<(Arc<Setup>, Arc<Prepared>)>>,
@@ -88,20 +100,12 @@ pub struct Memory {
 struct NetworkCache {
     /// Stays until another has loaded, so that a bad file costs nothing.
     loaded: Option<(NetworkKey, Arc<Loaded>)>,
-    reading: Option<(NetworkKey, edge_list::Reader, Text)>,
+    reading: Option<Unfinished>,
 }
 
 /// Every entry is replaced whole, so a panic elsewhere cannot leave one half written.
 fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A file as text, or one sheet of it.
-#[derive(Default)]
-pub struct Text {
-    pub text: String,
-    pub fingerprint: String,
-    other_sheets: Vec<Role>,
 }
 
 pub enum Loading {
@@ -111,8 +115,17 @@ pub enum Loading {
 
 impl Memory {
     pub fn new(fetch: Fetch) -> Arc<Self> {
+        Self::with(Some((fetch, loading::read_slice)))
+    }
+
+    /// For generated and drawn networks only. A program that uses this links no reader.
+    pub fn without_files() -> Arc<Self> {
+        Self::with(None)
+    }
+
+    fn with(files: Option<(Fetch, ReadSlice)>) -> Arc<Self> {
         Arc::new(Self {
-            fetch,
+            files,
             network: Mutex::default(),
             log: Mutex::default(),
             models: Mutex::default(),
@@ -125,18 +138,8 @@ impl Memory {
         lock(&self.sessions).len()
     }
 
-    fn read_text(&self, role: Role, file: &FileSource, locator: &str) -> Outcome<Text> {
-        let (bytes, reading) = ((self.fetch)(locator).map_err(Problem::new)?, &file.reading);
-        let read = match workbook::is_workbook(&bytes) {
-            true => workbook::read(&bytes, role.holding(), reading.sheet.as_deref())
-                .map(|sheet| (sheet.text, sheet.others)),
-            false => {
-                text::decode(bytes, reading.encoding.as_deref()).map(|text| (text, Vec::new()))
-            }
-        };
-        let (text, others) = read.map_err(|error| Problem::in_file(role, &file.name, &error))?;
-        let fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
-        Ok(Text { text, fingerprint, other_sheets: others.into_iter().map(Role::from).collect() })
+    fn files(&self) -> Outcome<&(Fetch, ReadSlice)> {
+        self.files.as_ref().ok_or_else(lost)
     }
 
     fn load_slice(&self, key: &NetworkKey) -> Outcome<Loading> {
@@ -144,52 +147,20 @@ impl Memory {
         if let Some((_, loaded)) = cache.loaded.as_ref().filter(|(known, _)| known == key) {
             return Ok(Loading::Done(loaded.clone()));
         }
-        let unreadable = |error| Problem::in_file(Role::Network, &source_name(&key.source), &error);
-        let unfinished = cache.reading.take().filter(|(known, ..)| known == key);
-        let (mut network, source) = match (&key.source, unfinished) {
-            (Source::BuiltIn(built_in), _) => {
-                let network = edge_list::read(built_in.edge_list(), &Default::default())
-                    .map_err(unreadable)?;
-                (Network { notes: Vec::new(), ..network }, None)
+        let loading = match &key.source {
+            Source::Generated { generator, rng_seed } => {
+                Loading::Done(Loaded::new(generator.generate(*rng_seed)?.into()).into())
             }
-            (Source::Generated { generator, rng_seed }, _) => {
-                (generator.generate(*rng_seed)?.into(), None)
-            }
-            (Source::File(_), Some((key, mut reader, source))) => {
-                let share = reader.advance(BYTES_PER_SLICE).map_err(unreadable)?;
-                if share < 1.0 {
-                    cache.reading = Some((key, reader, source));
-                    return Ok(Loading::Partly(share));
-                }
-                (reader.finish().map_err(unreadable)?, Some(source))
-            }
-            (Source::File(file), None) => {
-                let mut source = self.read_text(Role::Network, file, &key.locator)?;
-                let Some(network) =
-                    documents::read(&source.text, &file.reading).map_err(unreadable)?
-                else {
-                    let reader =
-                        edge_list::Reader::new(std::mem::take(&mut source.text), &file.reading);
-                    cache.reading = Some((key.clone(), reader.map_err(unreadable)?, source));
-                    return Ok(Loading::Partly(0.0));
-                };
-                (network, Some(source))
+            Source::Drawn(drawing) => Loading::Done(Loaded::new(drawing.network()).into()),
+            Source::BuiltIn(_) | Source::File(_) => {
+                let (fetch, read_slice) = self.files()?;
+                read_slice(fetch, key, &mut cache.reading)?
             }
         };
-        let mut fingerprints = Vec::from_iter(
-            source.as_ref().map(|source| (Role::Network, source.fingerprint.clone())),
-        );
-        if let Some(FileKey { file, locator }) = &key.nodes {
-            let nodes = self.read_text(Role::Nodes, file, locator)?;
-            network = documents::describe_nodes(&nodes.text, network, &file.reading)
-                .map_err(|error| Problem::in_file(Role::Nodes, &file.name, &error))?;
-            fingerprints.push((Role::Nodes, nodes.fingerprint));
+        if let Loading::Done(loaded) = &loading {
+            cache.loaded = Some((key.clone(), loaded.clone()));
         }
-        let other_sheets = source.unwrap_or_default().other_sheets;
-        let loaded =
-            Arc::new(Loaded { network, fingerprints, other_sheets, drawn: OnceLock::new() });
-        cache.loaded = Some((key.clone(), loaded.clone()));
-        Ok(Loading::Done(loaded))
+        Ok(loading)
     }
 }
 
@@ -205,15 +176,22 @@ impl Worker {
     }
 
     pub fn carry_out(&mut self, order: Order) -> Reply {
+        self.carry_out_by(Task::run, order)
+    }
+
+    pub fn carry_out_by(&mut self, run: fn(Task, &mut Context) -> Reply, order: Order) -> Reply {
         let parcel = order.setup.parcel.as_ref();
-        order.task.run(&mut Context {
-            memory: &self.memory,
-            session: order.session,
-            contents: parcel.and_then(|parcel| self.shelf.keep(parcel.id, order.contents)),
-            setup: order.setup.clone(),
-            at_home: order.at_home,
-            flood: &mut self.flood,
-        })
+        run(
+            order.task,
+            &mut Context {
+                memory: &self.memory,
+                session: order.session,
+                contents: parcel.and_then(|parcel| self.shelf.keep(parcel.id, order.contents)),
+                setup: order.setup.clone(),
+                at_home: order.at_home,
+                flood: &mut self.flood,
+            },
+        )
     }
 }
 
@@ -227,7 +205,7 @@ pub struct Context<'a> {
     pub flood: &'a mut Flood,
 }
 
-fn lost() -> Problem {
+pub(super) fn lost() -> Problem {
     Problem::new("A worker was restarted during this job. Run it again.")
 }
 
@@ -249,7 +227,16 @@ impl Context<'_> {
     }
 
     pub fn read_text(&self, role: Role, key: &FileKey) -> Outcome<Text> {
-        self.memory.read_text(role, &key.file, &key.locator)
+        loading::read_text(self.fetch()?, role, &key.file, &key.locator)
+    }
+
+    /// A file as the user gave it, even if it is now part of a project.
+    pub fn read_bytes(&self, role: Role, key: &FileKey) -> Outcome<Vec<u8>> {
+        loading::read_bytes(self.fetch()?, role, &key.file, &key.locator)
+    }
+
+    pub fn fetch(&self) -> Outcome<&Fetch> {
+        Ok(&self.memory.files()?.0)
     }
 
     pub fn logged(&self) -> Outcome<Arc<Logged>> {

@@ -1,9 +1,8 @@
 //! Keeps the scenario in the address bar.
 
 use super::browser::{seconds, window};
-use crate::study::link;
 use crate::study::problem::Outcome;
-use crate::study::scenario::Scenario;
+use crate::study::route::Route;
 use wasm_bindgen::JsValue;
 
 /// Changes closer together than this make one step of the history.
@@ -13,27 +12,26 @@ const MOST_WORKERS: usize = 8;
 #[derive(Default)]
 pub struct Address {
     /// What the address holds. `None` after a visit or a jump, whose entry is then rewritten.
-    written: Option<Scenario>,
+    written: Option<Route>,
     written_at: f64,
 }
 
 impl Address {
     /// Reads the address, and takes the next write to be the same entry of the history.
-    pub fn read(&mut self) -> Outcome<Scenario> {
+    pub fn read(&mut self) -> Outcome<Route> {
         self.written = None;
-        match window().location().hash().unwrap_or_default() {
-            fragment if fragment.starts_with(link::MARKER) => link::decode(&fragment),
-            _ => Ok(Scenario::first_screen()),
-        }
+        Route::read(&window().location().hash().unwrap_or_default())
     }
 
-    pub fn write(&mut self, scenario: &Scenario) {
-        if self.written.as_ref() == Some(scenario) {
+    pub fn write(&mut self, route: Route) {
+        if self.written.as_ref() == Some(&route) {
             return;
         }
         let Ok(history) = window().history() else { return };
-        let (fragment, now) = (link::encode(scenario), seconds());
-        let written = if self.written.is_some() && now - self.written_at > BURST_SECONDS {
+        let (fragment, now) = (route.write(), seconds());
+        // A frame shares its history with the page around it.
+        let is_a_step = self.written.is_some() && route.embed.is_none();
+        let written = if is_a_step && now - self.written_at > BURST_SECONDS {
             history.push_state_with_url(&JsValue::NULL, "", Some(&fragment))
         } else {
             history.replace_state_with_url(&JsValue::NULL, "", Some(&fragment))
@@ -41,9 +39,15 @@ impl Address {
         // Browsers limit how often the address may change. The next write tries again.
         if written.is_ok() {
             self.written_at = if self.written.is_some() { now } else { f64::MIN };
-            self.written = Some(scenario.clone());
+            self.written = Some(route);
         }
     }
+}
+
+/// The whole address of a route.
+pub fn of(route: &Route) -> String {
+    let here = window().location().href().unwrap_or_default();
+    format!("{}{}", here.split('#').next().unwrap_or_default(), route.write())
 }
 
 /// One for each core, or as `?workers=N` says.

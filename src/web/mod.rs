@@ -4,12 +4,15 @@
 mod address;
 mod browser;
 mod canvas;
+mod intake;
+mod library;
 mod pool;
 mod shell;
+mod storage;
 mod views;
 mod worker;
 
-pub use worker::run_worker;
+pub use worker::{run_starter, run_worker};
 
 use std::ops::Deref;
 use std::rc::Rc;

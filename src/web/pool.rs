@@ -1,53 +1,85 @@
 //! The scheduler's workers as web workers.
 
+use super::browser;
 use super::worker::{BUILD, Signal, WebWorker};
 use crate::study::problem::Problem;
 use crate::study::task::{Order, Reply};
 use gloo_timers::callback::Timeout;
 use gloo_worker::{Spawnable, WorkerBridge};
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-const SCRIPT: &str = "./worker_loader.js";
 const START_MILLISECONDS: u32 = 30_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grade {
+    /// Small enough not to hold up the first screen.
+    Starter,
+    Full,
+}
 
 /// Told of each worker's replies, and of its death.
 pub type Listener = Rc<dyn Fn(usize, Result<Reply, Problem>)>;
 
 pub struct Pool {
+    pub grade: Grade,
     /// A dead worker is replaced when it is next needed.
     members: Vec<Member>,
-    listener: Listener,
+    /// Workers in reserve are not listened to.
+    listener: Rc<OnceCell<Listener>>,
 }
 
 struct Member {
-    bridge: WorkerBridge<WebWorker>,
-    alive: Rc<Cell<bool>>,
+    /// Both grades speak alike.
+    bridge: WorkerBridge<WebWorker<false>>,
+    state: Rc<Cell<State>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Starting,
+    Ready,
+    Dead,
 }
 
 impl Pool {
-    pub fn new(size: usize, listener: Listener) -> Self {
-        Self {
-            members: (0..size).map(|index| Member::spawn(index, listener.clone())).collect(),
-            listener,
-        }
+    pub fn new(grade: Grade, size: usize) -> Self {
+        let mut pool = Self { grade, members: Vec::new(), listener: Rc::default() };
+        pool.members = (0..size).map(|index| pool.spawn(index)).collect();
+        pool
+    }
+
+    pub fn listen(&self, listener: Listener) {
+        self.listener.get_or_init(|| listener);
+    }
+
+    /// No more is heard of them. This may run inside one's own callback, which must outlive it.
+    pub fn dismiss(self) {
+        self.members.iter().for_each(|member| member.state.set(State::Dead));
+        Timeout::new(0, move || drop(self)).forget();
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.members.iter().all(|member| member.state.get() == State::Ready)
     }
 
     pub fn send(&mut self, worker: usize, order: Order) {
-        if !self.members[worker].alive.get() {
-            self.members[worker] = Member::spawn(worker, self.listener.clone());
+        if self.members[worker].state.get() == State::Dead {
+            self.members[worker] = self.spawn(worker);
         }
         self.members[worker].bridge.send(order);
     }
-}
 
-impl Member {
-    fn spawn(index: usize, listener: Listener) -> Self {
-        let alive = Rc::new(Cell::new(true));
+    fn spawn(&self, index: usize) -> Member {
+        let (state, listener) =
+            (Rc::new(Cell::new(State::Starting)), Rc::downgrade(&self.listener));
         let tell = {
-            let alive = alive.clone();
+            let state = state.clone();
             Rc::new(move |news: Result<Reply, String>| {
-                if alive.replace(alive.get() && news.is_ok()) {
+                let was = state.replace(if news.is_ok() { state.get() } else { State::Dead });
+                if let Some(slot) = listener.upgrade().filter(|_| was != State::Dead)
+                    && let Some(listener) = slot.get()
+                {
                     listener(index, news.map_err(Problem::new));
                 }
             })
@@ -58,11 +90,14 @@ impl Member {
                 "A worker did not start. Check the connection, then reload the page.".to_owned()
             ));
         })));
+        let own = state.clone();
         let on_signal = move |signal| match signal {
             Signal::Ready(build) => {
                 deadline.take();
                 if build.as_deref() != BUILD {
                     tell(Err("The browser has kept part of an older Kindling. Reload the page with Shift held down.".to_owned()));
+                } else if own.get() == State::Starting {
+                    own.set(State::Ready);
                 }
             }
             Signal::Reply(reply) => tell(Ok(reply)),
@@ -70,9 +105,13 @@ impl Member {
                 "A worker crashed, and your settings are kept. Run it again. ({cause})"
             ))),
         };
-        Self {
-            bridge: WebWorker::spawner().callback(on_signal).with_loader(true).spawn(SCRIPT),
-            alive,
-        }
+        let script = if self.grade == Grade::Starter { "starter.js" } else { "worker.js" };
+        // Plain scripts, as a page that was opened from a file cannot start a module.
+        let bridge = WebWorker::spawner()
+            .callback(on_signal)
+            .with_loader(true)
+            .as_module(false)
+            .spawn(&browser::asset(script));
+        Member { bridge, state }
     }
 }

@@ -1,6 +1,6 @@
 //! The inside of a web worker.
 
-use crate::study::task::{Order, Reply};
+use crate::study::task::{Order, Reply, Task};
 use crate::study::worker::{Memory, Worker};
 use gloo_worker::{HandlerId, Registrable, WorkerScope};
 use serde::{Deserialize, Serialize};
@@ -19,23 +19,32 @@ pub enum Signal {
     Reply(Reply),
 }
 
-pub struct WebWorker(Worker);
+/// A `STARTER` knows only the first screen's tasks, and is a fraction of the size.
+pub struct WebWorker<const STARTER: bool>(Worker);
+
+type LastWords = Box<dyn FnOnce(String)>;
 
 thread_local! {
     /// gloo-worker reports no errors, so the panic hook answers in the worker's place.
-    static PAGE: RefCell<Option<(WorkerScope<WebWorker>, HandlerId)>> = const { RefCell::new(None) };
+    static ON_PANIC: RefCell<Option<LastWords>> = const { RefCell::new(None) };
 }
 
 pub fn run_worker() {
-    std::panic::set_hook(Box::new(|panic| {
-        if let Some((scope, page)) = PAGE.take() {
-            scope.respond(page, Signal::Crashed(panic.to_string()));
-        }
-    }));
-    WebWorker::registrar().register();
+    register::<false>();
 }
 
-impl gloo_worker::Worker for WebWorker {
+pub fn run_starter() {
+    register::<true>();
+}
+
+fn register<const STARTER: bool>() {
+    std::panic::set_hook(Box::new(|panic| {
+        ON_PANIC.take().map_or((), |tell| tell(panic.to_string()))
+    }));
+    WebWorker::<STARTER>::registrar().register();
+}
+
+impl<const STARTER: bool> gloo_worker::Worker for WebWorker<STARTER> {
     type Message = ();
     type Input = Order;
     type Output = Signal;
@@ -45,27 +54,32 @@ impl gloo_worker::Worker for WebWorker {
             "The browser could not read the file, perhaps for lack of memory. Open it again."
                 .to_owned()
         };
-        Self(Worker::new(Memory::new(Box::new(move |address| {
-            read_blob(address).map_err(unreadable)
-        }))))
+        let fetch = move |address: &str| read_blob(address).map_err(unreadable);
+        Self(Worker::new(if STARTER {
+            Memory::without_files()
+        } else {
+            Memory::new(Box::new(fetch))
+        }))
     }
 
     fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}
 
     fn connected(&mut self, scope: &WorkerScope<Self>, page: HandlerId) {
-        PAGE.set(Some((scope.clone(), page)));
+        let own = scope.clone();
+        ON_PANIC.set(Some(Box::new(move |cause| own.respond(page, Signal::Crashed(cause)))));
         scope.respond(page, Signal::Ready(BUILD.map(str::to_owned)));
     }
 
     fn received(&mut self, scope: &WorkerScope<Self>, order: Order, page: HandlerId) {
-        scope.respond(page, Signal::Reply(self.0.carry_out(order)));
+        let run = if STARTER { Task::run_light } else { Task::run };
+        scope.respond(page, Signal::Reply(self.0.carry_out_by(run, order)));
     }
 }
 
 /// Each worker reads a file straight from its blob, so the bytes never pass through the page.
 fn read_blob(address: &str) -> Result<Vec<u8>, JsValue> {
     let request = XmlHttpRequest::new()?;
-    request.open_with_async("GET", address, false)?;
+    request.open_with_async("GET", &super::browser::asset(address), false)?;
     request.set_response_type(XmlHttpRequestResponseType::Arraybuffer);
     request.send()?;
     Ok(js_sys::Uint8Array::new(&request.response()?).to_vec())

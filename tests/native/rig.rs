@@ -1,10 +1,12 @@
 //! The page's workbench without the page: separate workers, and every message through the codec.
 
+use kindling::study::jobs::export::Export;
+use kindling::study::jobs::intake::TOP_BYTES;
 use kindling::study::request::NodeList;
 use kindling::study::scenario::{JobKind, Method, Scenario};
 use kindling::study::scheduler::Scheduler;
 use kindling::study::task::Order;
-use kindling::study::workbench::{Action, HeldFile, Workbench};
+use kindling::study::workbench::{Action, Arrival, HeldFile, Revision, Workbench};
 use kindling::study::worker::{Memory, Worker};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Serialize, de::DeserializeOwned};
@@ -27,18 +29,20 @@ fn sent<T: Serialize + DeserializeOwned>(message: &T) -> T {
 
 /// Files by name and text, as if dropped on the page together.
 pub fn dropped(files: &[(&str, &str)]) -> Action {
-    let held = |&(name, text): &(&str, &str)| {
-        let top = text.chars().take(4_096).collect();
-        (None, HeldFile { name: name.into(), locator: text.into(), bytes: text.len() as u64, top })
-    };
-    Action::OpenFiles(files.iter().map(held).collect())
+    Action::OpenFiles(files.iter().map(|(name, text)| arrival(name, text.as_bytes())).collect())
+}
+
+/// A file's locator here is its bytes, each as one character.
+pub fn arrival(name: &str, bytes: &[u8]) -> Arrival {
+    let locator = bytes.iter().copied().map(char::from).collect();
+    let file = HeldFile { name: name.into(), locator, bytes: bytes.len() as u64, url: None };
+    Arrival { file, role: None, top: bytes[..bytes.len().min(TOP_BYTES)].to_vec() }
 }
 
 impl Rig {
     pub fn new(workers: usize) -> Self {
-        // A file's locator here is its text.
-        let memories: Vec<_> =
-            (0..workers).map(|_| Memory::new(Box::new(|text| Ok(text.into())))).collect();
+        let fetch = |locator: &str| Ok(locator.chars().map(|byte| byte as u8).collect());
+        let memories: Vec<_> = (0..workers).map(|_| Memory::new(Box::new(fetch))).collect();
         Self {
             bench: Workbench::new(Scheduler::new(workers, false)),
             workers: memories
@@ -92,10 +96,24 @@ impl Rig {
         self.workers[worker].1.clear();
     }
 
-    /// Applies an action, and runs all jobs to their end.
+    /// Applies an action, and runs all jobs to their end. Files that open are accepted as they are read.
     pub fn act(&mut self, action: Action) {
+        self.review(action);
+        if self.bench.problem().is_none() {
+            self.review(Action::Review(Revision::Accept));
+        }
+    }
+
+    /// The same, but leaves the files under review.
+    pub fn review(&mut self, action: Action) {
         self.bench.apply(action);
         while self.step() {}
+    }
+
+    pub fn export(&mut self, what: Export) -> Vec<u8> {
+        self.act(Action::Export(what));
+        assert_eq!(self.bench.problem(), None);
+        self.bench.downloads.pop().unwrap().bytes
     }
 
     pub fn edit(&mut self, change: impl FnOnce(&mut Scenario) + 'static) {

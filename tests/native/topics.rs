@@ -3,6 +3,7 @@
 use crate::rig::{Rig, assert_mentions, dropped, number};
 use kindling::engine::topics::ModelKind;
 use kindling::study::item::with_share;
+use kindling::study::jobs::export::Export;
 use kindling::study::problem::Fix;
 use kindling::study::request::NodeList;
 use kindling::study::scenario::{Item, JobKind, Method, Role, Scenario};
@@ -133,11 +134,10 @@ fn a_fit_that_is_stopped_and_kept_is_the_one_that_its_link_gives() {
 fn a_saved_model_gives_the_same_seeds() {
     for model in [ModelKind::Tlt, ModelKind::Air] {
         let mut rig = Rig::showing(learning(model), 2);
-        rig.act(Action::SaveModel);
-        let file = rig.bench.take_download().unwrap();
+        let file = String::from_utf8(rig.export(Export::Model)).unwrap();
         rig.act(Action::UseLearned);
         let mut other = Rig::showing(learning(ModelKind::Ic), 1);
-        other.open(&file.name, &file.text);
+        other.open("kindling-model.json", &file);
         let [learned, loaded] = [&mut rig, &mut other].map(|rig| {
             rig.edit(|scenario| {
                 scenario.model.item = Item::Tags(vec!["Jazz".into(), "polka".into()])

@@ -10,13 +10,15 @@ pub use input::named;
 
 use crate::engine::log::Split;
 use crate::engine::topics::ModelKind;
+use crate::study::jobs::export::Export;
 use crate::study::scenario::{Method, Sampling, Selection};
 use clap::{Args, Parser, Subcommand};
 use generate::Family;
 use input::Input;
 use learning::Lesson;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 /// Simulate how things spread through a network, and choose whom to tell first.
 #[derive(Parser)]
@@ -127,9 +129,9 @@ pub enum Command {
         #[command(flatten)]
         planted: Planted,
     },
-    /// Run a saved scenario or a share link
+    /// Run a saved scenario, a project or a share link
     Run {
-        /// A scenario file, or an address from the page
+        /// A scenario or project file, or an address from the page
         scenario: String,
         /// The network file that it names [default: that name, beside the scenario]
         #[arg(long, value_name = "FILE")]
@@ -187,18 +189,34 @@ pub struct Choice {
 
 #[derive(Args, Default)]
 pub struct Extras {
-    /// Write the page's chart as SVG
+    /// Write the page's chart as SVG, or its numbers if the name ends in .csv
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
     /// Write the scenario, for `kindling run` or the page
     #[arg(long, value_name = "FILE.json")]
     pub save: Option<PathBuf>,
+    /// Write the seed list or a spread's chances (.csv), the network with results (.graphml, .gexf), its
+    /// probabilities (.edgelist) or a project (.kindling). It may be repeated
+    #[arg(long, value_name = "FILE", value_parser = exported)]
+    pub export: Vec<(PathBuf, Option<Export>)>,
     /// With a spread, list each node's chance of being reached
     #[arg(long)]
     pub chances: bool,
     /// After learning, write the model, for --params or the page
     #[arg(short, long, value_name = "FILE.json")]
     pub output: Option<PathBuf>,
+}
+
+/// With what its extension asks for. A list takes no network to write, and is no [`Export`].
+fn exported(name: &str) -> Result<(PathBuf, Option<Export>), &'static str> {
+    let extension = |name: &str| Path::new(name).extension().map(OsStr::to_ascii_lowercase);
+    let kinds = [Export::GraphMl, Export::Gexf, Export::Probabilities, Export::Project];
+    match kinds.into_iter().find(|kind| extension(kind.file_name()) == extension(name)) {
+        None if extension(name) != extension("list.csv") => {
+            Err("end the name in .csv, .graphml, .gexf, .edgelist or .kindling")
+        }
+        kind => Ok((name.into(), kind)),
+    }
 }
 
 /// Flags take the names that scenario files use.

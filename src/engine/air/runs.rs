@@ -19,13 +19,13 @@ pub fn simulate(
     most_work: u64,
 ) -> (Batch, u64) {
     let (mut world, users) = (World::new(process), process.graph().node_count());
-    let (mut hits, mut runs_by_size) = (vec![0; users], vec![0; users + 1]);
+    let (mut hits, mut each) = (vec![0; users], Vec::new());
     let (mut growth, mut lift, mut by_step) = (Vec::new(), Lift::default(), Vec::new());
     for number in worlds {
         let baseline = world.begin(stream, number);
         let total = world.seed(seeds);
         lift += Lift::of(baseline, total);
-        runs_by_size[total as usize] += 1;
+        each.push(total);
         by_step.clear();
         for (user, step) in world.adoptions() {
             hits[user as usize] += 1;
@@ -42,7 +42,7 @@ pub fn simulate(
             break;
         }
     }
-    (Batch::new(&runs_by_size, &hits, growth, Some(lift)), world.work)
+    (Batch::new(each, &hits, growth, Some(lift)), world.work)
 }
 
 pub fn score(

@@ -19,6 +19,8 @@ pub struct Play {
     pub cascade: u32,
     /// Names dots instead of nodes, and leaves out what cannot be drawn.
     pub for_picture: bool,
+    /// Grows a reverse-reachable set from a random node, whatever the seeds.
+    pub backwards: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +28,7 @@ pub struct Cascade {
     pub trace: Trace,
     /// After each step from 0, in the whole network: the active nodes, and that step's failed tries.
     pub totals: Vec<(usize, usize)>,
+    pub backwards: bool,
 }
 
 impl Work for Play {
@@ -33,8 +36,15 @@ impl Work for Play {
 
     fn run(self, context: &mut Context) -> Outcome<Cascade> {
         let stream = Stream::new(self.rng_seed, Purpose::Trace);
-        let mut trace =
-            context.prepared()?.dynamics.trace(&self.seeds, stream, self.cascade.into());
+        let (prepared, number) = (context.prepared()?, u64::from(self.cascade));
+        let mut trace = match self.backwards {
+            true => {
+                let diffusion = prepared.diffusion()?;
+                let root = stream.fork(0).word(number) % diffusion.graph().node_count() as u64;
+                Trace::backwards(diffusion, root as Node, stream.world(number))
+            }
+            false => prepared.dynamics.trace(&self.seeds, stream, number),
+        };
         let failures = std::iter::once(0).chain(trace.steps.iter().map(|step| step.failures.len()));
         let totals = trace.sizes().into_iter().zip(failures).collect();
         if self.for_picture {
@@ -51,6 +61,6 @@ impl Work for Play {
                     thinned(step.failures.iter().filter_map(redraw).collect(), MAX_DRAWN_FAILURES);
             }
         }
-        Ok(Cascade { trace, totals })
+        Ok(Cascade { trace, totals, backwards: self.backwards })
     }
 }

@@ -3,10 +3,12 @@
 pub mod cascade;
 pub mod compare;
 pub mod evaluate;
+pub mod export;
 pub mod findings;
 pub mod fit;
 pub mod greedy;
 pub mod heuristics;
+pub mod intake;
 pub mod intervals;
 pub mod learn;
 pub mod log;

@@ -1,12 +1,12 @@
 //! Loads what a scenario needs into the workers, and checks the model against it.
 
 use super::fit::LearnRequest;
+use super::intake::Recall;
 use super::learn::learn_model;
 use super::log::{DescribeLog, LogOverview};
-use super::parameters::Obtain;
+use super::parameters::{Obtain, Plant};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
-use crate::formats::lookalikes;
 use crate::formats::network::{ArcValues, Direction};
 use crate::study::crew::Crew;
 use crate::study::model::ModelSummary;
@@ -24,8 +24,12 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub labels: Labels,
+    /// What the file calls the nodes, where it also gives them labels.
+    pub ids: Option<Labels>,
     pub arcs: usize,
     pub direction: Direction,
+    /// Whether the file itself says which way influence runs.
+    pub direction_stated: bool,
     pub first_row: Option<[String; 2]>,
     pub has_probabilities: bool,
     pub has_weights: bool,
@@ -64,6 +68,8 @@ pub struct Known {
     pub overview: Option<Rc<Overview>>,
     pub log: Option<Rc<LogOverview>>,
     pub parcel: Option<Parcel>,
+    /// The locator of a project that holds the model which would be learned.
+    pub project: Option<String>,
 }
 
 impl Ready {
@@ -91,6 +97,12 @@ pub async fn open(crew: &Crew, sources: Sources, known: Known) -> Outcome<Ready>
         log = Some(Rc::new(crew.everywhere(DescribeLog).await?.swap_remove(0)));
     }
     let parcel = match (known.parcel, &sources.fit, &log) {
+        (None, Some(FitKey::Learned(..)), _) if let Some(project) = known.project => {
+            Some(Parcel::new(Contents::Fitted(crew.anywhere(Recall(project)).await?)))
+        }
+        (None, Some(FitKey::Planted(planting)), _) => {
+            Some(Parcel::new(Contents::Fitted(crew.anywhere(Plant(*planting)).await?)))
+        }
         (None, Some(FitKey::Learned(_, learning)), Some(log)) => {
             let request =
                 LearnRequest { learning: *learning, log: log.clone(), splits: Vec::new() };
@@ -147,7 +159,9 @@ impl Work for Describe {
         Ok(Overview {
             labels: network.labels.clone(),
             arcs: graph.arc_count(),
+            ids: network.ids.clone(),
             direction: network.direction,
+            direction_stated: network.direction_stated,
             first_row: network.first_row.clone(),
             has_probabilities: matches!(network.values, ArcValues::Probabilities { .. }),
             has_topics: network.topics.is_some(),
@@ -158,7 +172,7 @@ impl Work for Describe {
             other_sheets: loaded.other_sheets.clone(),
             has_weights: network.weights.is_some(),
             notes: network.notes.clone(),
-            notice: lookalikes::notice(&network.labels),
+            notice: loaded.notice.clone(),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Parameters with topics that need no learning, and writing any to a file.
 
+use crate::engine::planted::Planting;
 use crate::engine::topics::{ModelKind, TopicModel};
 use crate::formats::model_file;
 use crate::formats::text::counted;
@@ -12,6 +13,19 @@ use crate::study::worker::{Context, Text};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
+pub struct Plant(pub Planting);
+
+impl Work for Plant {
+    type Output = Fitted;
+
+    fn run(self, context: &mut Context) -> Outcome<Fitted> {
+        let (Self(planting), network) = (self, &context.loaded()?.network);
+        let model = planting.plant(&network.graph, network.groups.as_deref());
+        Ok(Fitted::new(planting.model, planted_origin(&planting), model, &network.graph))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Obtain(pub FitKey);
 
 impl Work for Obtain {
@@ -21,10 +35,6 @@ impl Work for Obtain {
         let network = &context.loaded()?.network;
         let graph = &network.graph;
         match self.0 {
-            FitKey::Planted(planting) => {
-                let model = planting.plant(graph, network.groups.as_deref());
-                Ok(Fitted::new(planting.model, planted_origin(&planting), model, graph))
-            }
             FitKey::File(key) => {
                 let Text { text, fingerprint, .. } = context.read_text(Role::Model, &key)?;
                 let (kind, origin, model) = model_file::read(&text, network)
@@ -47,7 +57,9 @@ impl Work for Obtain {
                 let origin = format!("the file ({})", counted(columns.width(), "topic column"));
                 Ok(Fitted::new(ModelKind::Tic, origin, TopicModel::from_arcs(columns), graph))
             }
-            FitKey::Learned(..) => unreachable!("learning is a job of its own"),
+            FitKey::Planted(_) | FitKey::Learned(..) => {
+                unreachable!("these have tasks of their own")
+            }
         }
     }
 }

@@ -6,7 +6,6 @@ use crate::engine::raw;
 use crate::engine::select::top_by;
 use crate::study::crew::Crew;
 use crate::study::problem::Outcome;
-use crate::study::scheduler::Partials;
 use crate::study::task::Work;
 use crate::study::worker::{Context, Loaded};
 use bytemuck::{Pod, Zeroable};
@@ -65,24 +64,30 @@ impl Shape {
     }
 }
 
-pub async fn picture(crew: &Crew, partials: &mut Partials<Picture>) -> Outcome<Picture> {
+/// `saved` is a project's layout.
+pub async fn picture(
+    crew: &Crew,
+    saved: Vec<Point>,
+    mut preview: impl FnMut(Picture),
+) -> Outcome<Picture> {
     crew.report("Laying out", 0.0);
     let (shape, given) = crew.at_home(Sketch).await?;
     let shape = Arc::new(shape);
-    if !given.0.is_empty() {
-        return Ok(Picture { shape, positions: given.0 });
+    if let Some(positions) = [saved, given.0].into_iter().find(|all| all.len() == shape.dots.len())
+    {
+        return Ok(Picture { shape, positions });
     }
     let mut previewed = crew.now();
     loop {
-        let preview = crew.now() - previewed > PREVIEW_SECONDS;
-        let (share, Positions(positions)) = crew.at_home(Relax { preview }).await?;
+        let is_due = crew.now() - previewed > PREVIEW_SECONDS;
+        let (share, Positions(positions)) = crew.at_home(Relax { preview: is_due }).await?;
         crew.report("Laying out", share.into());
         let picture = Picture { shape: shape.clone(), positions };
         if share >= 1.0 {
             return Ok(picture);
         }
-        if preview {
-            partials.show(picture);
+        if is_due {
+            preview(picture);
             previewed = crew.now();
         }
     }
@@ -104,7 +109,7 @@ pub fn dots(loaded: &Loaded) -> (&[Node], Vec<Option<DotId>>) {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Positions(#[serde(with = "raw")] Vec<Point>);
+pub struct Positions(#[serde(with = "raw")] pub Vec<Point>);
 
 /// Gives the shape, and the positions if the network has its own. Otherwise starts a layout.
 #[derive(Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use crate::study::crew::Crew;
 use crate::study::problem::Outcome;
 use crate::study::scenario::Uncertainty;
 use crate::study::scheduler::Partials;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const WIDTHS: [f64; 7] = [0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3];
 const RELATIVE_WIDTHS: [f64; 7] = [0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0];
@@ -25,7 +25,7 @@ pub struct RobustRequest {
     pub sweep: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     #[default]

@@ -1,22 +1,28 @@
 //! Estimates the spread of given seeds, and works it out exactly where the network is small.
 
+use super::open::ApplyModel;
 use crate::engine::exact::{self, Exact};
 use crate::engine::graph::Node;
 use crate::engine::random::{Purpose, Stream};
 use crate::engine::select::{Budget, top_by};
 use crate::engine::simulate::{Batch, Tally};
-use crate::engine::statistics::Estimate;
+use crate::engine::statistics::{Estimate, Moments};
+use crate::engine::topics::ModelKind;
 use crate::study::crew::{Crew, Metered, Pace, SLICE_WORK};
+use crate::study::model::ModelSummary;
 use crate::study::problem::{Outcome, Problem};
-use crate::study::request::{Size, SpreadRequest};
+use crate::study::request::SpreadRequest;
 use crate::study::scheduler::Partials;
 use crate::study::task::Work;
 use crate::study::worker::Context;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use std::rc::Rc;
 
 /// An exact value that nobody asked for may take one slice. That covers any 14 uncertain nodes.
 const UNASKED_EXACT_WORK: u64 = 5_000_000;
+/// With fewer runs, an interval from their variance cannot be trusted.
+const FIRST_SETTLING_RUNS: u64 = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
@@ -25,6 +31,19 @@ pub struct Spread {
     pub tally: Tally,
     pub exact: Option<Exact>,
     pub seconds: f64,
+    /// The estimate after some of the runs, if that was asked for.
+    pub settling: Vec<(u64, Estimate)>,
+    pub rival: Option<Rivalry>,
+}
+
+/// The second case, under the same coin flips.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rivalry {
+    pub spread: Rc<Spread>,
+    pub kind: ModelKind,
+    pub model: ModelSummary,
+    /// Its spread less the first's, world by world.
+    pub difference: Estimate,
 }
 
 impl Spread {
@@ -77,25 +96,84 @@ pub async fn spread(
     request: SpreadRequest,
     partials: &mut Partials<Spread>,
 ) -> Outcome<Spread> {
-    let SpreadRequest { size, seeds, sampling } = request;
-    if seeds.is_empty() {
+    if request.seeds.is_empty() {
         return Err(Problem::new("Seeds: there are none. Name at least one node."));
     }
-    let started = crew.now();
-    let mut result =
-        Spread { seeds: seeds.clone(), tally: Tally::new(size.nodes), exact: None, seconds: 0.0 };
+    let so_far = |result: &Spread| partials.offer(|| result.clone());
+    let (mut result, sizes) = measure(crew, &request, &request.seeds, so_far).await?;
+    if request.sampling.settling {
+        result.settling = settling(&sizes);
+    }
+    if let Some((setup, seeds)) = &request.rival {
+        let crew = &crew.with(|own| own.clone_from(setup));
+        let in_rival = |problem| Problem::new(format!("Case B. {problem}"));
+        let model = crew.anywhere(ApplyModel).await.map_err(in_rival)?;
+        let (rival, others) = measure(crew, &request, seeds, |_| {}).await.map_err(in_rival)?;
+        let gaps =
+            others.iter().zip(&sizes).map(|(&other, &size)| i64::from(other) - i64::from(size));
+        let difference = match sizes.len() as u64 {
+            0 => Estimate { mean: rival.estimate().mean - result.estimate().mean, std_error: 0.0 },
+            runs => gaps.fold(Moments::default(), add).estimate(runs),
+        };
+        let kind = setup.model.kind;
+        result.rival = Some(Rivalry { spread: rival.into(), kind, model, difference });
+    }
+    Ok(result)
+}
+
+fn add(mut moments: Moments, value: i64) -> Moments {
+    moments += Moments::one(value);
+    moments
+}
+
+/// The estimates at about evenly spaced powers of ten, and at the end.
+fn settling(sizes: &[u32]) -> Vec<(u64, Estimate)> {
+    let (mut moments, mut next, mut estimates) =
+        (Moments::default(), FIRST_SETTLING_RUNS, Vec::new());
+    for (runs, &size) in (1..).zip(sizes) {
+        moments = add(moments, size.into());
+        if runs == next || runs == sizes.len() as u64 {
+            estimates.push((runs, moments.estimate(runs)));
+            next += next.div_ceil(12);
+        }
+    }
+    estimates
+}
+
+/// Also gives each world's size, if the request has a use for those.
+pub async fn measure(
+    crew: &Crew,
+    request: &SpreadRequest,
+    seeds: &[Node],
+    mut so_far: impl FnMut(&Spread),
+) -> Outcome<(Spread, Vec<u32>)> {
+    let (size, sampling, started) = (request.size, request.sampling, crew.now());
+    let mut result = Spread {
+        seeds: seeds.to_vec(),
+        tally: Tally::new(size.nodes),
+        exact: None,
+        seconds: 0.0,
+        settling: Vec::new(),
+        rival: None,
+    };
     let runs = if sampling.exact { 0 } else { u64::from(sampling.runs) };
+    let keeps_each = sampling.settling || request.rival.is_some();
+    let mut sizes = vec![0; if keeps_each { runs as usize } else { 0 }];
     let stream = Stream::new(sampling.rng_seed, Purpose::Score);
     crew.report("Simulating", 0.0);
-    let absorb = |batch: Batch, done| {
+    let absorb = |(first, batch): (u64, Batch), done| {
         result.tally.add(&batch);
+        if keeps_each {
+            sizes[first as usize..][..batch.each.len()].copy_from_slice(&batch.each);
+        }
         result.seconds = crew.now() - started;
         crew.report("Simulating", done as f64 / runs as f64);
-        partials.offer(|| result.clone());
+        so_far(&result);
     };
-    Simulate::share_out(crew, size, &seeds, stream, runs, absorb).await?;
+    let task = |worlds| Simulate { seeds: seeds.to_vec(), stream, worlds, keeps_each };
+    crew.share_out(0..runs, &mut Pace::self_limiting(), task, absorb).await?;
     result.seconds = crew.now() - started;
-    result.exact = crew.anywhere(Solve::new(seeds.clone(), sampling.exact)).await?;
+    result.exact = crew.anywhere(Solve::new(seeds.to_vec(), sampling.exact)).await?;
     if sampling.exact && result.exact.is_none() {
         return Err(Problem::new(
             "Exact spread: the seeds can reach too many nodes. It works for about 16 nodes whose fates \
@@ -105,7 +183,7 @@ pub async fn spread(
     if sampling.exact {
         result.seconds = crew.now() - started;
     }
-    Ok(result)
+    Ok((result, sizes))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,38 +191,41 @@ pub struct Simulate {
     seeds: Vec<Node>,
     stream: Stream,
     worlds: Range<u64>,
+    keeps_each: bool,
 }
 
 impl Simulate {
     pub async fn share_out(
         crew: &Crew,
-        size: Size,
         seeds: &[Node],
         stream: Stream,
         runs: u64,
-        absorb: impl FnMut(Batch, u64),
+        mut absorb: impl FnMut(Batch, u64),
     ) -> Outcome<u64> {
-        // These tasks stop when they have done enough, so the first need not fear the worst.
-        let pace = &mut Pace::new(size.worst_cascade() / 32);
-        crew.share_out(
-            0..runs,
-            pace,
-            |worlds| Self { seeds: seeds.to_vec(), stream, worlds },
-            absorb,
-        )
-        .await
+        let task = |worlds| Self { seeds: seeds.to_vec(), stream, worlds, keeps_each: false };
+        let absorb = |(_, batch), done| absorb(batch, done);
+        crew.share_out(0..runs, &mut Pace::self_limiting(), task, absorb).await
     }
 }
 
 impl Work for Simulate {
-    type Output = Metered<Batch>;
+    /// With its first world.
+    type Output = Metered<(u64, Batch)>;
 
     fn run(self, context: &mut Context) -> Outcome<Self::Output> {
-        let (Self { seeds, stream, worlds }, dynamics) = (self, &context.prepared()?.dynamics);
-        let (batch, work) =
-            dynamics.simulate(&seeds, stream, worlds.clone(), SLICE_WORK * 3 / 2, context.flood);
+        let (Self { seeds, stream, worlds, keeps_each }, prepared) = (self, context.prepared()?);
+        let (mut batch, work) = prepared.dynamics.simulate(
+            &seeds,
+            stream,
+            worlds.clone(),
+            SLICE_WORK * 3 / 2,
+            context.flood,
+        );
         let left = worlds.end - worlds.start - batch.runs();
-        Ok(Metered::whole((batch, work)).leaving(left))
+        if !keeps_each {
+            batch.each = Vec::new();
+        }
+        Ok(Metered::whole(((worlds.start, batch), work)).leaving(left))
     }
 }
 

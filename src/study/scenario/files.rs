@@ -1,7 +1,6 @@
 //! The files that a scenario names. Their contents never enter it.
 
 use super::{JobKind, LogSource, Probabilities, Scenario, Source};
-use crate::formats::model_file;
 use crate::formats::reading::Reading;
 use crate::formats::workbook::Holding;
 use serde::{Deserialize, Serialize};
@@ -15,11 +14,14 @@ pub struct FileSource {
     pub fingerprint: Option<String>,
     #[serde(default)]
     pub reading: Reading,
+    /// Where the user fetched it from.
+    #[serde(default)]
+    pub url: Option<String>,
 }
 
 impl FileSource {
     pub fn named(name: impl Into<String>) -> Self {
-        Self { name: name.into(), fingerprint: None, reading: Reading::default() }
+        Self { name: name.into(), fingerprint: None, reading: Reading::default(), url: None }
     }
 }
 
@@ -37,11 +39,14 @@ pub enum Role {
 impl Role {
     pub const ALL: [Self; 5] = [Self::Network, Self::Nodes, Self::Log, Self::Tags, Self::Model];
 
-    /// What the first lines of a file give away. A network gives nothing away.
-    pub fn of_text(top: &str) -> Option<Self> {
-        model_file::kind_of(top)
-            .map(|_| Self::Model)
-            .or_else(|| Holding::of_text(top).map(Self::from))
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Network => "network",
+            Self::Nodes => "nodes",
+            Self::Log => "log",
+            Self::Tags => "tags",
+            Self::Model => "model",
+        }
     }
 
     /// What to look for in a workbook.
@@ -81,6 +86,29 @@ impl Scenario {
             Role::Log => self.log = LogSource::File(file),
             Role::Tags => self.tags = Some(file),
             Role::Model => self.model_file = Some(file),
+        }
+    }
+
+    /// Takes out a file that the network can do without, and what depends on it.
+    pub fn remove_file(&mut self, role: Role) {
+        match role {
+            Role::Network => {}
+            Role::Nodes => self.nodes = None,
+            Role::Log => (self.log, self.tags) = (LogSource::None, None),
+            Role::Tags => self.tags = None,
+            Role::Model => self.model_file = None,
+        }
+        let source = match self.model.probabilities {
+            Probabilities::Learned => Some(Role::Log),
+            Probabilities::ModelFile => Some(Role::Model),
+            _ => None,
+        };
+        if source == Some(role) {
+            self.model.probabilities = Probabilities::Auto;
+            self.set_kind(self.model.kind.blind().into());
+        }
+        if role == Role::Log && !self.job.runs_model() {
+            self.job = JobKind::Select;
         }
     }
 

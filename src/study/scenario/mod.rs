@@ -3,15 +3,19 @@
 //! It names nodes by label, writes out its defaults and refuses unknown keys. Some of its parts
 //! travel to workers through postcard, so none may be flattened, untagged or skipped.
 
+mod drawing;
 mod files;
 mod learning;
 mod model;
+mod rival;
 mod robustness;
 mod selection;
 
+pub use drawing::Drawing;
 pub use files::{FileSource, Role};
 pub use learning::{Learning, LogSource, Weights};
 pub use model::{AirSpec, Item, ModelSpec, Probabilities};
+pub use rival::Rival;
 pub use robustness::{DEFAULT_WIDTH, Race, Robustness, Uncertainty};
 pub use selection::{Method, Selection};
 
@@ -29,6 +33,8 @@ pub const VERSION: u32 = 1;
 pub const DEFAULT_RNG_SEED: u64 = 1;
 /// Keeps each node's count of runs within 32 bits.
 pub const MAX_RUNS: u32 = 1_000_000_000;
+const MAX_KEPT_RUNS: u32 = 2_000_000;
+const LIGHT_ARCS: f64 = 5_000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,6 +51,8 @@ pub struct Scenario {
     /// The seeds to simulate.
     #[serde(default)]
     pub seeds: Vec<String>,
+    #[serde(default)]
+    pub rival: Rival,
     #[serde(default)]
     pub selection: Selection,
     #[serde(default)]
@@ -87,6 +95,7 @@ pub enum Source {
     BuiltIn(BuiltIn),
     Generated { generator: Generator, rng_seed: u64 },
     File(FileSource),
+    Drawn(Drawing),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,11 +108,13 @@ pub struct Sampling {
     pub exact: bool,
     /// Which single cascade is played.
     pub cascade: u32,
+    /// Also reports the estimate as it stood after fewer runs.
+    pub settling: bool,
 }
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self { runs: 10_000, rng_seed: DEFAULT_RNG_SEED, exact: false, cascade: 0 }
+        Self { runs: 10_000, rng_seed: DEFAULT_RNG_SEED, exact: false, cascade: 0, settling: false }
     }
 }
 
@@ -115,6 +126,7 @@ impl Source {
             (Self::Generated { generator: one, .. }, Self::Generated { generator: other, .. }) => {
                 std::mem::discriminant(one) == std::mem::discriminant(other)
             }
+            (Self::Drawn(_), Self::Drawn(_)) => true,
             _ => self == other,
         }
     }
@@ -128,6 +140,7 @@ impl Scenario {
             network,
             model: ModelSpec::default(),
             seeds: Vec::new(),
+            rival: Rival::default(),
             selection: Selection::default(),
             sampling: Sampling::default(),
             nodes: None,
@@ -146,6 +159,15 @@ impl Scenario {
     pub fn first_screen() -> Self {
         Self::from_json(include_str!("../../../static/scenarios/first-screen.json"))
             .expect("the shipped scenario is valid")
+    }
+
+    /// Whether the top of a file looks like a scenario or a link to one.
+    pub fn is_in(top: &str) -> bool {
+        let top = top.trim_start();
+        let is_link = top.starts_with("http") && top.contains(link::MARKER);
+        is_link
+            || (top.starts_with('{')
+                && ["\"version\"", "\"network\""].iter().any(|key| top.contains(key)))
     }
 
     /// From a saved file, which holds JSON or a share link.
@@ -191,11 +213,34 @@ impl Scenario {
         }
     }
 
+    /// Whether it is as small and plain as the first screen.
+    pub fn is_light(&self) -> bool {
+        let is_small = match &self.network {
+            Source::Generated { generator, .. } => generator.expected_arcs() <= LIGHT_ARCS,
+            Source::Drawn(_) => true,
+            Source::BuiltIn(_) | Source::File(_) => false,
+        };
+        let is_quick = match self.job {
+            JobKind::Spread => true,
+            JobKind::Select => !self.selection.methods.iter().any(|method| method.is_slow()),
+            _ => false,
+        };
+        let needs_no_file = match self.model.probabilities {
+            Probabilities::Learned | Probabilities::ModelFile => false,
+            Probabilities::Auto | Probabilities::File => !self.model.kind.has_topics(),
+            _ => true,
+        };
+        is_small && is_quick && needs_no_file && self.sampling.runs <= Sampling::default().runs
+    }
+
     /// Checks all that can be checked without the network.
     pub fn check(&self) -> Outcome<()> {
-        if let Source::Generated { generator, .. } = &self.network {
-            generator.check()?;
+        match &self.network {
+            Source::Generated { generator, .. } => generator.check()?,
+            Source::Drawn(drawing) => drawing.check()?,
+            _ => {}
         }
+        self.rival.model(&self.model).check()?;
         self.planting.check().map_err(|error| Problem::new(format!("Planted topics: {error}.")))?;
         self.model.check()?;
         self.learning.check()?;
@@ -203,6 +248,14 @@ impl Scenario {
         self.robustness.check()?;
         self.race.check()?;
         check_runs("Runs", self.sampling.runs)?;
+        let keeps_runs =
+            self.job == JobKind::Spread && (self.rival.shown || self.sampling.settling);
+        refuse_unless(!keeps_runs || self.sampling.runs <= MAX_KEPT_RUNS, || {
+            format!(
+                "Runs: comparing or tracing an estimate keeps every run, and takes at most {}. Use fewer.",
+                grouped(MAX_KEPT_RUNS.into())
+            )
+        })?;
         let lacks = match self.model.probabilities {
             _ if !self.job.runs_model() => None,
             Probabilities::Learned if self.log == LogSource::None => Some("a log"),

@@ -23,10 +23,11 @@ pub struct Robustness {
 }
 
 /// Where the intervals come from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Uncertainty {
     /// The first of the next three that there is, or else the default width.
+    #[default]
     Auto,
     Learned,
     Columns,

@@ -1,13 +1,15 @@
 //! All that a user can do, and the one function that applies it.
 
-use super::draft::{Draft, HeldFile, drop_empty_ranking};
-use super::{Download, Focus, Overlay, Workbench};
+use super::draft::{Draft, drop_empty_ranking};
+use super::{Arrival, Download, Focus, HeldFile, Overlay, Revision, Stroke, Workbench};
 use crate::engine::graph::Node;
 use crate::engine::topics::ModelKind;
 use crate::formats::{measurements, node_list};
-use crate::study::jobs::parameters::WriteModel;
+use crate::study::jobs::export::{Export, Materials, export};
+use crate::study::lesson::Lesson;
 use crate::study::problem::{Fix, Problem};
-use crate::study::request::NodeList;
+use crate::study::request::{NodeList, SpreadRequest};
+use crate::study::route::Route;
 use crate::study::scenario::{JobKind, Method, Probabilities, Role, Scenario};
 use std::rc::Rc;
 
@@ -16,8 +18,17 @@ pub enum Action {
     Edit(Box<dyn FnOnce(&mut Scenario)>),
     /// A whole scenario, from a link, a saved file or the browser's history.
     Restore(Box<Scenario>),
-    /// Each with what it is for, if the user has said.
-    OpenFiles(Vec<(Option<Role>, HeldFile)>),
+    /// Goes where an address says, with the lesson that it names.
+    Visit(Box<Route>, Option<Rc<Lesson>>),
+    /// Changes how the page shows the scenario.
+    Arrange(Box<dyn FnOnce(&mut Route)>),
+    /// Puts an answer to the lesson's question.
+    Answer(String),
+    OpenFiles(Vec<Arrival>),
+    /// Files that were kept on this device, by fingerprint.
+    Recall(Vec<(String, HeldFile)>),
+    Review(Revision),
+    Sketch(Stroke),
     /// Replaces a list with what the user typed or pasted.
     SetList(NodeList, String),
     Toggle(NodeList, Node),
@@ -37,7 +48,7 @@ pub enum Action {
     UseLearned,
     /// Ends learning here, and keeps the fit.
     KeepFit,
-    SaveModel,
+    Export(Export),
     Stop,
     Resume,
     Fix(Fix),
@@ -50,6 +61,10 @@ impl Action {
     pub fn edit(change: impl FnOnce(&mut Scenario) + 'static) -> Self {
         Self::Edit(Box::new(change))
     }
+
+    pub fn arrange(change: impl FnOnce(&mut Route) + 'static) -> Self {
+        Self::Arrange(Box::new(change))
+    }
 }
 
 impl Workbench {
@@ -57,17 +72,17 @@ impl Workbench {
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::Edit(change) => self.edit(change),
-            Action::Restore(scenario) => {
-                let held = |role| {
-                    Some((
-                        role,
-                        self.files.get(scenario.file(role)?.fingerprint.as_ref()?)?.clone(),
-                    ))
-                };
-                let files = Role::ALL.into_iter().filter_map(held).collect();
-                self.propose(Draft { scenario: *scenario, files, inherits_lists: false });
+            Action::Restore(scenario) => self.restore(*scenario),
+            Action::Visit(route, lesson) => self.visit(*route, lesson),
+            Action::Arrange(change) => {
+                change(&mut self.place.route);
+                self.place.lesson.take_if(|_| self.place.route.lesson.is_none());
             }
-            Action::OpenFiles(files) => self.open_files(files),
+            Action::Answer(answer) => self.answer(&answer),
+            Action::OpenFiles(files) => self.identify(files),
+            Action::Recall(files) => self.files.extend(files),
+            Action::Review(revision) => self.revise(revision),
+            Action::Sketch(stroke) => self.sketch(stroke),
             Action::SetList(list, text) => self.set_list(list, &text),
             Action::Toggle(list, node) => self.toggle(list, node),
             Action::View(JobKind::Spread) if self.scenario().seeds.is_empty() => {
@@ -96,7 +111,7 @@ impl Workbench {
                     (JobKind::Select, Probabilities::Learned);
             }),
             Action::KeepFit => self.results.learn.ask_to_finish(),
-            Action::SaveModel => self.save_model(),
+            Action::Export(what) => self.export(what),
             Action::Stop => self.stop(),
             Action::Resume => self.results.retry(),
             Action::Fix(fix) => {
@@ -113,7 +128,16 @@ impl Workbench {
         }
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {
+    pub(super) fn restore(&mut self, scenario: Scenario) {
+        let held = |role| {
+            Some((role, self.files.get(scenario.file(role)?.fingerprint.as_ref()?)?.clone()))
+        };
+        let files = Role::ALL.into_iter().filter_map(held).collect();
+        self.review = None;
+        self.propose(Draft::new(scenario, files));
+    }
+
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {
         let mut draft = self.draft();
         let before = draft.scenario.learning;
         draft.edit(change);
@@ -154,58 +178,26 @@ impl Workbench {
         });
     }
 
-    fn open_files(&mut self, files: Vec<(Option<Role>, HeldFile)>) {
-        let mut draft = self.draft();
-        let unsure = draft.awaited().map_or(Role::Network, |(role, _)| role);
-        let with_role = |(role, file): (Option<Role>, HeldFile)| {
-            (role.or_else(|| Role::of_text(&file.top)).unwrap_or(unsure), file)
-        };
-        let mut files: Vec<_> = files.into_iter().map(with_role).collect();
-        files.sort_by_key(|&(role, _)| role);
-        if let Some([(_, one), (_, other)]) =
-            files.array_windows().find(|[one, other]| one.0 == other.0)
-        {
-            return self.apply(Action::Refuse(Problem::new(format!(
-                "{} and {} look like the same kind of file. Open them one at a time, or give the log a header \
-                 with user, item and time.",
-                one.name, other.name
-            ))));
-        }
-        for (role, file) in files {
-            let owner = match role {
-                Role::Nodes => Some((
-                    Role::Network,
-                    "a table of nodes belongs to a table of edges. Open that first",
-                )),
-                Role::Tags => {
-                    Some((Role::Log, "tags belong to the items of a log. Open the log first"))
-                }
-                _ => None,
-            };
-            if let Some((_, why)) = owner.filter(|&(owner, _)| draft.scenario.file(owner).is_none())
-            {
-                return self.apply(Action::Refuse(Problem::new(format!("{}: {why}.", file.name))));
-            }
-            draft.add_file(role, file);
-        }
-        self.propose(draft);
-    }
-
-    /// The model that was just learned, or else the one in use.
-    fn save_model(&mut self) {
-        let Some(opened) = self.opened() else { return };
-        let learned = self
-            .results
-            .learn
-            .current()
-            .and_then(|learned| Some(learned.kept.as_ref()?.parcel.clone()));
+    fn export(&mut self, what: Export) {
+        let (Some(opened), results) = (self.opened(), &self.results) else { return };
+        let learned =
+            results.learn.current().and_then(|learned| Some(learned.kept.as_ref()?.parcel.clone()));
         let setup = opened.sources.setup(learned.or(opened.ready.setup.parcel.clone()));
-        self.export = Some(self.scheduler.start(setup, async |crew, _| {
-            Ok(Download {
-                name: "kindling-model.json".to_owned(),
-                text: crew.anywhere(WriteModel).await?,
-            })
-        }));
+        let seeds = self.seeds_on_screen().to_vec();
+        let materials = Materials {
+            scenario: opened.scenario.clone(),
+            files: opened.draft().file_keys(),
+            spread: results.spread.finished().filter(|spread| spread.seeds == seeds).cloned(),
+            request: SpreadRequest { seeds, ..opened.request.spread.clone() },
+            picture: results.picture.finished().cloned(),
+        };
+        self.run_errand(
+            setup,
+            async move |crew| export(crew, what, materials).await,
+            move |bench, bytes| {
+                bench.downloads.push(Download { name: what.file_name(), bytes });
+            },
+        );
     }
 
     fn set_list(&mut self, list: NodeList, text: &str) {
@@ -227,13 +219,17 @@ impl Workbench {
         let Some(opened) = self.opened() else { return };
         let label = opened.ready.overview.labels.get(node).to_owned();
         self.edit(|scenario| {
+            // The second case has the first's seeds until it is given its own.
+            if list == NodeList::Rival && scenario.rival.seeds.is_empty() {
+                scenario.rival.seeds = scenario.seeds.clone();
+            }
             let was_listed = list.of(scenario).contains(&label);
-            let rival = match list {
+            let opposite = match list {
                 NodeList::Include => NodeList::Exclude,
                 NodeList::Exclude => NodeList::Include,
                 _ => list,
             };
-            for list in [list, rival] {
+            for list in [list, opposite] {
                 list.of_mut(scenario).retain(|listed| *listed != label);
             }
             if !was_listed {
@@ -247,6 +243,7 @@ impl Workbench {
         if self.opened.is_some() {
             self.pending = None;
         }
+        self.errands.clear();
         self.results.stop();
     }
 }

@@ -3,7 +3,9 @@
 use crate::engine::layout::{Point, bounds};
 
 /// Clear space around a picture that is shown whole.
-const BORDER: f32 = 26.0;
+const BORDER: f32 = 36.0;
+/// A few nodes would otherwise be pulled apart to the corners.
+const LARGEST_FIT: f32 = 75.0;
 const ZOOM_RANGE: (f32, f32) = (0.4, 400.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,11 +29,6 @@ impl Camera {
         Self { screen, ..self }
     }
 
-    /// Shows the whole picture again.
-    pub fn reset(&mut self) {
-        *self = Self::fitting(&[self.extent.0, self.extent.1], self.screen);
-    }
-
     pub fn screen(&self) -> Point {
         self.screen
     }
@@ -46,7 +43,7 @@ impl Camera {
         let fit = |axis: usize| {
             (self.screen[axis] - 2.0 * BORDER).max(1.0) / (high[axis] - low[axis]).max(2.0)
         };
-        self.zoom * fit(0).min(fit(1))
+        self.zoom * fit(0).min(fit(1)).min(LARGEST_FIT)
     }
 
     /// A function from the picture to the screen.
@@ -81,11 +78,27 @@ impl Camera {
         (self.centre, self.zoom) = (point, self.zoom.max(least_zoom));
     }
 
+    /// The line nearest to `pixel`, if it is within `reach` pixels.
+    pub fn pick_line(
+        &self,
+        lines: impl Iterator<Item = [Point; 2]>,
+        pixel: Point,
+        reach: f32,
+    ) -> Option<usize> {
+        let at = self.to_picture(pixel);
+        let squared = |[from, to]: [Point; 2]| {
+            let ([dx, dy], [x, y]) =
+                ([to[0] - from[0], to[1] - from[1]], [at[0] - from[0], at[1] - from[1]]);
+            let along =
+                ((x * dx + y * dy) / (dx * dx + dy * dy).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+            (x - along * dx).powi(2) + (y - along * dy).powi(2)
+        };
+        let (index, nearest) = lines.map(squared).enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (nearest.sqrt() * self.scale() <= reach).then_some(index)
+    }
+
     /// The position nearest to `pixel`, if it is within `reach` pixels.
     pub fn pick(&self, positions: &[Point], pixel: Point, reach: f32) -> Option<usize> {
-        let [x, y] = self.to_picture(pixel);
-        let squared = positions.iter().map(|point| (point[0] - x).powi(2) + (point[1] - y).powi(2));
-        let (index, nearest) = squared.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
-        (nearest.sqrt() * self.scale() <= reach).then_some(index)
+        self.pick_line(positions.iter().map(|&point| [point; 2]), pixel, reach)
     }
 }

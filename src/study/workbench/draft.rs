@@ -1,16 +1,17 @@
 //! A scenario that has been proposed. It replaces the present one only if it proves valid.
 
 use super::Opened;
-use crate::formats::model_file;
 use crate::formats::text::counted;
 use crate::study::jobs::open::Ready;
 use crate::study::request::NodeList;
 use crate::study::scenario::{
-    FileSource, Item, JobKind, LogSource, Method, Probabilities, Role, Scenario, Source,
+    FileSource, Item, JobKind, LogSource, Method, Probabilities, Rival, Role, Scenario, Source,
     Uncertainty,
 };
-use crate::study::setup::Sources;
+use crate::study::setup::{FileKey, Sources};
 use std::collections::BTreeMap;
+
+const AWAITED_NETWORK: &str = "the network that goes with your log";
 
 /// A file that the user has handed over, and where the adapter keeps it.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,8 +19,8 @@ pub struct HeldFile {
     pub name: String,
     pub locator: String,
     pub bytes: u64,
-    /// Its first lines, which may tell what it is for.
-    pub top: String,
+    /// Where the user fetched it from.
+    pub url: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,11 +29,13 @@ pub(super) struct Draft {
     pub files: BTreeMap<Role, HeldFile>,
     /// Its lists of nodes were made for an earlier version of the network.
     pub inherits_lists: bool,
+    /// Its network's file is new, and may be a workbook with more to offer.
+    pub seeks_sheets: bool,
 }
 
 impl Draft {
-    pub fn first_screen() -> Self {
-        Self { scenario: Scenario::first_screen(), files: BTreeMap::new(), inherits_lists: false }
+    pub fn new(scenario: Scenario, files: BTreeMap<Role, HeldFile>) -> Self {
+        Self { scenario, files, inherits_lists: false, seeks_sheets: false }
     }
 
     /// Applies the user's edit, and drops what it leaves without meaning.
@@ -47,6 +50,7 @@ impl Draft {
                 scenario.log = LogSource::None;
             }
             (scenario.nodes, scenario.tags, scenario.model_file) = (None, None, None);
+            scenario.rival = Rival::default();
             (scenario.robustness.intervals, scenario.robustness.measured) =
                 (Uncertainty::Auto, Vec::new());
             // A new file's own probabilities must not be overridden by a rule chosen for another.
@@ -56,7 +60,7 @@ impl Draft {
                 | Probabilities::Weights
                 | Probabilities::ModelFile => false,
                 Probabilities::Learned => scenario.log == LogSource::Planted,
-                _ => !is_own,
+                _ => !is_own && !matches!(scenario.network, Source::Drawn(_)),
             };
             if !carries_over {
                 scenario.model.probabilities = Probabilities::Auto;
@@ -77,35 +81,44 @@ impl Draft {
     }
 
     /// Takes in a file, in place of one that the scenario waits for or as something new.
-    pub fn add_file(&mut self, role: Role, held: HeldFile) {
+    /// Returns whether it is new.
+    pub fn add_file(&mut self, role: Role, held: HeldFile) -> bool {
         // A user's log is about people whom a generated network only seems to have.
         if let (Role::Log, Source::Generated { .. }) = (role, &self.scenario.network) {
             self.edit(|scenario| {
-                scenario.set_file(
-                    Role::Network,
-                    FileSource::named("the network that goes with your log"),
-                )
+                scenario.set_file(Role::Network, FileSource::named(AWAITED_NETWORK))
             });
         }
-        let awaited = self.scenario.needed_files().find(|&(needed, _)| needed == role);
-        match awaited.filter(|_| !self.files.contains_key(&role)) {
-            Some((_, file)) => {
-                self.scenario.set_file(role, FileSource { name: held.name.clone(), ..file.clone() })
+        let named = self.scenario.needed_files().find(|&(needed, _)| needed == role);
+        let awaited =
+            named.filter(|_| !self.files.contains_key(&role)).map(|(_, file)| file.clone());
+        // The stand-in for a log's network has never been read, so it is as good as new.
+        let is_new = awaited.as_ref().is_none_or(|file| file.name == AWAITED_NETWORK);
+        let (name, url) = (held.name.clone(), held.url.clone());
+        match awaited {
+            Some(file) => {
+                self.scenario.set_file(role, FileSource { name, url: url.or(file.url), ..file })
             }
-            None => self.edit(|scenario| bring_in(scenario, role, &held)),
+            None => self.edit(|scenario| {
+                bring_in(scenario, role, FileSource { url, ..FileSource::named(name) })
+            }),
         }
         self.inherits_lists |= role <= Role::Nodes;
+        self.seeks_sheets |= is_new && role == Role::Network;
         self.files.insert(role, held);
+        is_new
     }
 
     /// Takes in the workbook's other sheets, where one alone serves a purpose that no file does.
     /// Returns whether there were any.
     pub fn add_sheets(&mut self, sheets: &[Role]) -> bool {
-        let Some(book) = self.files.get(&Role::Network).cloned() else { return false };
+        let book =
+            self.files.get(&Role::Network).filter(|_| std::mem::take(&mut self.seeks_sheets));
+        let Some(book) = book.cloned() else { return false };
         let is_alone = |role: &Role| sheets.iter().filter(|sheet| *sheet == role).count() == 1;
         let wanted = [Role::Nodes, Role::Log, Role::Tags].into_iter().filter(is_alone);
         let new: Vec<Role> = wanted.filter(|&role| self.scenario.file(role).is_none()).collect();
-        new.iter().for_each(|&role| self.add_file(role, book.clone()));
+        new.iter().for_each(|&role| _ = self.add_file(role, book.clone()));
         !new.is_empty()
     }
 
@@ -118,6 +131,14 @@ impl Draft {
         Sources::new(&self.scenario, |role| {
             self.files.get(&role).map(|file| file.locator.clone()).unwrap_or_default()
         })
+    }
+
+    pub fn file_keys(&self) -> Vec<(Role, FileKey)> {
+        let key = |(&role, held): (&Role, &HeldFile)| {
+            let file = FileSource { fingerprint: None, ..self.scenario.file(role)?.clone() };
+            Some((role, FileKey { file: file.into(), locator: held.locator.clone() }))
+        };
+        self.files.iter().filter_map(key).collect()
     }
 
     /// Fits the scenario to what was loaded for it. Returns what the user should know.
@@ -145,8 +166,8 @@ impl Draft {
 }
 
 /// Names a new file, and turns to the view that uses it.
-fn bring_in(scenario: &mut Scenario, role: Role, held: &HeldFile) {
-    scenario.set_file(role, FileSource::named(&held.name));
+fn bring_in(scenario: &mut Scenario, role: Role, file: FileSource) {
+    scenario.set_file(role, file);
     match role {
         Role::Network | Role::Nodes => {}
         Role::Log | Role::Tags => {
@@ -157,7 +178,6 @@ fn bring_in(scenario: &mut Scenario, role: Role, held: &HeldFile) {
             scenario.model.item = Item::Average;
         }
         Role::Model => {
-            scenario.set_kind(model_file::kind_of(&held.top).unwrap_or_default());
             (scenario.model.probabilities, scenario.model.item) =
                 (Probabilities::ModelFile, Item::Average);
             if !scenario.job.runs_model() {
@@ -169,7 +189,7 @@ fn bring_in(scenario: &mut Scenario, role: Role, held: &HeldFile) {
 
 impl Opened {
     pub(super) fn draft(&self) -> Draft {
-        Draft { scenario: self.scenario.clone(), files: self.files.clone(), inherits_lists: false }
+        Draft::new(self.scenario.clone(), self.files.clone())
     }
 }
 

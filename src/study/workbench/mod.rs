@@ -6,29 +6,42 @@
 mod action;
 pub mod camera;
 mod draft;
+mod place;
 mod results;
+mod review;
+mod sketching;
 mod slot;
 pub mod timeline;
 
 pub use action::Action;
 pub use draft::HeldFile;
+pub use place::Place;
 pub use results::Results;
+pub use review::{Arrival, Revision};
+pub use sketching::{Hit, Sketching, Stroke, Tool};
 pub use slot::{Slot, Status};
 
-use super::crew::Progress;
+use super::conclusion::{Conclusion, Finished};
+use super::crew::{Crew, Progress};
+use super::jobs::intake::Peeked;
 use super::jobs::open::{self, Known, Ready};
 use super::jobs::robust::Origin;
-use super::problem::Problem;
+use super::problem::{Outcome, Problem};
 use super::report::Subject;
 use super::request::Request;
 use super::scenario::{FileSource, JobKind, Method, Role, Scenario, Source};
 use super::scheduler::{Job, Scheduler};
-use super::setup::{FitKey, Fitted, Parcel, Sources};
+use super::setup::{FileKey, FitKey, Fitted, Parcel, Setup, Sources};
 use crate::engine::graph::Node;
+use crate::engine::layout::Point;
 use crate::engine::robust::experiment::Sampler;
 use draft::Draft;
+use review::Review;
+use serde::{Deserialize, Serialize};
+use slot::Controls;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The workers' copies of a network may take about this many bytes together.
 const POOL_MEMORY: f64 = 1.5e9;
@@ -38,10 +51,13 @@ const FILE_BYTES_PER_ARC: f64 = 12.0;
 const MAX_PAGE_ARCS: f64 = 40e6;
 
 /// What the picture shows over the network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Overlay {
     Cascade,
     Chances,
+    /// One reverse-reachable set.
+    Reverse,
 }
 
 /// Whose seeds the picture shows, in each view that compares several.
@@ -64,9 +80,21 @@ pub struct Opened {
 
 /// A file for the adapter to hand to the user.
 pub struct Download {
-    pub name: String,
-    pub text: String,
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
 }
+
+/// What the last project file holds besides its scenario and files.
+struct Saved {
+    sources: Sources,
+    /// The project's locator, if it has a learned model.
+    model: Option<String>,
+    layout: Vec<Point>,
+}
+
+/// What to do to the workbench once a job that the user asked for has ended.
+type Sequel = Box<dyn FnOnce(&mut Workbench)>;
+type Previews = Slot<(Arc<Setup>, Vec<(Role, FileKey)>), Vec<Peeked>>;
 
 enum Pending {
     Loading(Draft, Box<Sources>, Job<Ready>),
@@ -81,6 +109,10 @@ pub struct Workbench {
     pub focus: Focus,
     /// The last node that the user asked to see. Each request is a new allocation.
     pub revealed: Option<Rc<Node>>,
+    pub place: Place,
+    pub sketching: Sketching,
+    /// For the adapter to take.
+    pub downloads: Vec<Download>,
     opened: Option<Opened>,
     pending: Option<Pending>,
     /// With the draft that it turned down, which one of its fixes may mend.
@@ -91,7 +123,10 @@ pub struct Workbench {
     last_fit: Option<(FitKey, Parcel)>,
     /// Whether the scenario's limit on iterations is where the user stopped a fit.
     limit_is_a_stop: bool,
-    export: Option<Job<Download>>,
+    review: Option<Review>,
+    previews: Previews,
+    saved: Option<Saved>,
+    errands: Vec<Job<Sequel>>,
 }
 
 impl Workbench {
@@ -108,7 +143,13 @@ impl Workbench {
             files: BTreeMap::new(),
             last_fit: None,
             limit_is_a_stop: false,
-            export: None,
+            place: Place::default(),
+            sketching: Sketching::default(),
+            downloads: Vec::new(),
+            review: None,
+            previews: Slot::default(),
+            saved: None,
+            errands: Vec::new(),
         }
     }
 
@@ -118,13 +159,34 @@ impl Workbench {
         let mut changed = false;
         loop {
             self.scheduler.advance(now);
-            let news = self.finish_loading() | self.results.collect();
+            let news = self.finish_errand()
+                | self.finish_loading()
+                | self.results.collect()
+                | self.previews.collect();
             if news {
                 self.adopt_fit();
             }
             let started = match (&self.opened, &self.pending) {
                 (Some(opened), None) => {
-                    self.results.pursue(&mut self.scheduler, opened, self.focus, self.overlay)
+                    let saved = self
+                        .saved
+                        .as_ref()
+                        .filter(|saved| saved.sources.network == opened.sources.network);
+                    let layout = saved.map_or(&[][..], |saved| &saved.layout);
+                    let started = self.results.pursue_picture(&mut self.scheduler, opened, layout);
+                    // Nothing is worked out from new files until the user has agreed to how they were read.
+                    if self.review.as_ref().is_some_and(Review::has_new_files) {
+                        self.results.pause(false);
+                        started
+                    } else {
+                        started
+                            | self.results.pursue(
+                                &mut self.scheduler,
+                                opened,
+                                self.focus,
+                                self.overlay,
+                            )
+                    }
                 }
                 (Some(opened), Some(Pending::Loading(_, sources, _))) => {
                     self.results.pause(sources.network != opened.sources.network);
@@ -135,7 +197,7 @@ impl Workbench {
                     false
                 }
             };
-            if !news && !started {
+            if !(news | started | self.pursue_previews()) {
                 return changed;
             }
             changed = true;
@@ -175,7 +237,10 @@ impl Workbench {
     pub fn progress(&self) -> Option<Progress> {
         match &self.pending {
             Some(Pending::Loading(_, _, job)) => Some(job.crew().progress()),
-            _ => self.results.progress(),
+            _ => {
+                let errand = self.errands.first().map(|job| job.crew().progress());
+                errand.or(self.previews.status().progress()).or_else(|| self.results.progress())
+            }
         }
     }
 
@@ -184,17 +249,58 @@ impl Workbench {
         self.opened().map_or(&[], |opened| self.results.seeds_on_screen(opened, self.focus))
     }
 
-    /// The finished result of the present view, as the command line would print it.
+    /// The present view's result, once it is finished.
+    pub fn conclusion(&self) -> Option<Conclusion<'_>> {
+        let (opened, results) = (self.opened()?, &self.results);
+        let result = match opened.scenario.job {
+            JobKind::Spread => Finished::Spread(results.spread.finished()?.clone()),
+            JobKind::Select => {
+                Finished::Selected(results.select.finished()?.clone(), self.focus.method)
+            }
+            JobKind::Robust => Finished::Robust(results.robust.finished()?.clone()),
+            JobKind::Sample => Finished::Raced(results.race.finished()?.clone()),
+            JobKind::Learn => Finished::Learned(results.learn.finished()?.clone()),
+            JobKind::Evaluate => Finished::Evaluated(results.evaluate.finished()?.clone()),
+        };
+        Some(Conclusion { subject: opened.subject(), request: &opened.request, result })
+    }
+
+    /// The same, as the command line would print it for programs.
     pub fn report(&self) -> Option<serde_json::Value> {
-        let opened = self.opened()?;
-        let (subject, results) = (opened.subject(), &self.results);
-        match opened.scenario.job {
-            JobKind::Spread => Some(subject.spread(results.spread.finished()?, true)),
-            JobKind::Select => Some(subject.select(results.select.finished()?)),
-            JobKind::Robust => Some(subject.robust(results.robust.finished()?)),
-            JobKind::Sample => Some(subject.race(&opened.request.race, results.race.finished()?)),
-            JobKind::Learn => subject.learn(results.learn.finished()?),
-            JobKind::Evaluate => Some(subject.evaluate(results.evaluate.finished()?)),
+        Some(self.conclusion()?.report(true))
+    }
+
+    pub fn holds(&self, fingerprint: &str) -> bool {
+        self.files.contains_key(fingerprint)
+    }
+
+    /// The files of the scenario in force, by fingerprint.
+    pub fn held_files(&self) -> Vec<(String, HeldFile)> {
+        let Some(Opened { scenario, files, .. }) = self.opened().filter(|_| self.review.is_none())
+        else {
+            return Vec::new();
+        };
+        let held = |(&role, file): (&Role, &HeldFile)| {
+            Some((scenario.file(role)?.fingerprint.clone()?, file.clone()))
+        };
+        files.iter().filter_map(held).collect()
+    }
+
+    /// Whether workers that know only [`Task::run_light`](super::task::Task::run_light) will do.
+    pub fn is_light(&self) -> bool {
+        self.errands.is_empty() && self.draft().scenario.is_light()
+    }
+
+    /// Starts the jobs under way afresh, as the adapter has put new workers in place.
+    pub fn change_workers(&mut self) {
+        self.results.pause(true);
+        self.scheduler.forget_workers();
+        if let Some(Pending::Loading(draft, ..)) =
+            self.pending.take_if(|pending| matches!(pending, Pending::Loading(..)))
+        {
+            let refusal = self.refusal.take();
+            self.propose(draft);
+            self.refusal = refusal;
         }
     }
 
@@ -204,10 +310,27 @@ impl Workbench {
         learned.map(|kept| kept.fitted()).or(self.opened()?.ready.fitted())
     }
 
-    pub fn take_download(&mut self) -> Option<Download> {
-        let outcome = self.export.as_ref()?.take_outcome()?;
-        self.export = None;
-        outcome.map_err(|problem| self.refusal = Some((problem, None))).ok()
+    fn run_errand<T: 'static>(
+        &mut self,
+        setup: Arc<Setup>,
+        job: impl AsyncFnOnce(&Crew) -> Outcome<T> + 'static,
+        then: impl FnOnce(&mut Self, T) + 'static,
+    ) {
+        self.errands.push(self.scheduler.start(setup, async |crew, _| {
+            let output = job(crew).await?;
+            Ok(Box::new(|bench: &mut Self| then(bench, output)) as Sequel)
+        }));
+    }
+
+    /// They end in the order asked for.
+    fn finish_errand(&mut self) -> bool {
+        let Some(outcome) = self.errands.first().and_then(Job::take_outcome) else { return false };
+        self.errands.remove(0);
+        match outcome {
+            Ok(sequel) => sequel(self),
+            Err(problem) => self.apply(Action::Refuse(problem)),
+        }
+        true
     }
 
     /// Keeps a model that was just learned for the other views. If the user cut it short, the
@@ -232,10 +355,14 @@ impl Workbench {
     }
 
     fn draft(&self) -> Draft {
+        // Files under review stay on show when they are refused, to be corrected.
+        if let (Some(_), Some((_, Some(refused)))) = (&self.review, &self.refusal) {
+            return refused.clone();
+        }
         match (&self.pending, &self.opened) {
             (Some(Pending::Loading(draft, ..) | Pending::AwaitingFile(draft)), _) => draft.clone(),
             (None, Some(opened)) => opened.draft(),
-            (None, None) => Draft::first_screen(),
+            (None, None) => Draft::new(Scenario::first_screen(), BTreeMap::new()),
         }
     }
 
@@ -274,11 +401,16 @@ impl Workbench {
                 self.scheduler.limit_workers((POOL_MEMORY / (arcs * MEMORY_PER_ARC)) as usize);
                 let same_fit =
                     self.last_fit.as_ref().filter(|(key, _)| Some(key) == sources.fit.as_ref());
-                let known = same_network.map_or_else(Known::default, |opened| Known {
+                let saved = self.saved.as_ref().filter(|saved| {
+                    (&saved.sources.network, &saved.sources.fit) == (&sources.network, &sources.fit)
+                });
+                let mut known = same_network.map_or_else(Known::default, |opened| Known {
+                    project: None,
                     overview: Some(opened.ready.overview.clone()),
                     log: opened.ready.log.clone().filter(|_| opened.sources.log == sources.log),
                     parcel: same_fit.map(|(_, parcel)| parcel.clone()),
                 });
+                known.project = saved.and_then(|saved| saved.model.clone());
                 let own = sources.clone();
                 let job = self
                     .scheduler
@@ -294,9 +426,7 @@ impl Workbench {
         let mut draft = draft.clone();
         self.pending = None;
         match outcome {
-            Ok(ready) if draft.inherits_lists && draft.add_sheets(&ready.overview.other_sheets) => {
-                self.propose(draft)
-            }
+            Ok(ready) if draft.add_sheets(&ready.overview.other_sheets) => self.propose(draft),
             Ok(ready) => self.commit(draft, ready),
             Err(problem) => self.refuse(problem, draft),
         }
@@ -311,6 +441,9 @@ impl Workbench {
         };
         if self.opened.as_ref().is_none_or(|opened| opened.sources.network != sources.network) {
             (self.results, self.last_fit) = (Results::default(), None);
+        }
+        if !matches!(draft.scenario.network, Source::Drawn(_)) {
+            self.put_pen_down();
         }
         self.last_fit =
             sources.fit.clone().zip(ready.setup.parcel.clone()).or(self.last_fit.take());

@@ -3,9 +3,11 @@
 use super::slot::{Controls, Slot, Status};
 use super::{Focus, Opened, Overlay};
 use crate::engine::graph::Node;
+use crate::engine::layout::Point;
+use crate::engine::topics::ModelKind;
 use crate::study::crew::{Crew, Progress};
 use crate::study::jobs::cascade::{Cascade, Play};
-use crate::study::jobs::evaluate::{Evaluated, evaluate};
+use crate::study::jobs::evaluate::{Contender, Evaluated, evaluate};
 use crate::study::jobs::fit::LearnRequest;
 use crate::study::jobs::learn::{Learned, learn};
 use crate::study::jobs::picture::{Picture, picture};
@@ -15,9 +17,10 @@ use crate::study::jobs::select::{Choice, Entry, Selected, select};
 use crate::study::jobs::spread::{Spread, spread};
 use crate::study::problem::Outcome;
 use crate::study::request::{SelectRequest, SpreadRequest};
-use crate::study::scenario::{JobKind, Method};
+use crate::study::scenario::{JobKind, Learning, Method};
 use crate::study::scheduler::{Partials, Scheduler};
 use crate::study::setup::Setup;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// All are about one network, and are dropped with it.
@@ -27,6 +30,7 @@ pub struct Results {
     pub select: Slot<(Arc<Setup>, SelectRequest), Selected>,
     pub spread: Slot<(Arc<Setup>, SpreadRequest), Spread>,
     pub cascade: Slot<(Arc<Setup>, Play), Cascade>,
+    pub rival_cascade: Slot<(Arc<Setup>, Play), Cascade>,
     pub learn: Slot<(Arc<Setup>, LearnRequest), Learned>,
     pub evaluate: Slot<(Arc<Setup>, LearnRequest), Evaluated>,
     pub robust: Slot<(Arc<Setup>, RobustRequest), Robust>,
@@ -34,7 +38,7 @@ pub struct Results {
 }
 
 impl Results {
-    fn slots(&mut self) -> [&mut dyn Controls; 8] {
+    fn slots(&mut self) -> [&mut dyn Controls; 9] {
         [
             &mut self.robust,
             &mut self.race,
@@ -42,6 +46,7 @@ impl Results {
             &mut self.evaluate,
             &mut self.select,
             &mut self.spread,
+            &mut self.rival_cascade,
             &mut self.cascade,
             &mut self.picture,
         ]
@@ -49,6 +54,21 @@ impl Results {
 
     pub(super) fn collect(&mut self) -> bool {
         self.slots().into_iter().fold(false, |any, slot| any | slot.collect())
+    }
+
+    /// `saved` is a project's layout. Returns whether it started anything.
+    pub(super) fn pursue_picture(
+        &mut self,
+        scheduler: &mut Scheduler,
+        opened: &Opened,
+        saved: &[Point],
+    ) -> bool {
+        self.picture.want(Some(()), |()| {
+            let saved = saved.to_vec();
+            scheduler.start(opened.ready.setup.clone(), async |crew, partials| {
+                picture(crew, saved, |so_far| partials.show(so_far)).await
+            })
+        })
     }
 
     /// Starts what `opened` calls for. Returns whether it started anything.
@@ -60,10 +80,9 @@ impl Results {
         overlay: Overlay,
     ) -> bool {
         let (setup, request, job) = (&opened.ready.setup, &opened.request, opened.scenario.job);
-        let mut started = self.picture.want(Some(()), |()| scheduler.start(setup.clone(), picture));
-
         let learning = |view| request.learn.as_ref().filter(|_| job == view);
-        started |= follow(&mut self.learn, scheduler, setup, learning(JobKind::Learn), learn);
+        let mut started =
+            follow(&mut self.learn, scheduler, setup, learning(JobKind::Learn), learn);
         started |=
             follow(&mut self.evaluate, scheduler, setup, learning(JobKind::Evaluate), evaluate);
         started |= follow(
@@ -98,21 +117,20 @@ impl Results {
         let own = SpreadRequest { seeds: seeds.clone(), ..request.spread.clone() };
         let wanted = has_seeds && (job == JobKind::Spread || overlay == Overlay::Chances);
         started |= follow(&mut self.spread, scheduler, setup, wanted.then_some(&own), spread);
-        let play = Play {
-            seeds,
-            rng_seed: sampling.rng_seed,
-            cascade: sampling.cascade,
-            for_picture: true,
-        };
-        let wanted = has_seeds && overlay == Overlay::Cascade;
+        let backwards = overlay == Overlay::Reverse && opened.scenario.model.kind != ModelKind::Air;
+        let (rng_seed, cascade) = (sampling.rng_seed, sampling.cascade);
+        let plays = has_seeds && overlay != Overlay::Chances;
+        let cases = [Some((setup.clone(), seeds)), request.spread.rival.clone()];
+        for (slot, case) in [&mut self.cascade, &mut self.rival_cascade].into_iter().zip(cases) {
+            let (setup, seeds) = case.filter(|_| plays).unzip();
+            let play =
+                seeds.map(|seeds| Play { seeds, rng_seed, cascade, for_picture: true, backwards });
+            let setup = setup.as_ref().unwrap_or(&opened.ready.setup);
+            started |= follow(slot, scheduler, setup, play.as_ref(), async |crew, play, _| {
+                crew.anywhere(play).await
+            });
+        }
         started
-            | follow(
-                &mut self.cascade,
-                scheduler,
-                setup,
-                wanted.then_some(&play),
-                async |crew, play, _| crew.anywhere(play).await,
-            )
     }
 
     /// The earlier choices that the present settings would make again.
@@ -133,10 +151,10 @@ impl Results {
         slots.into_iter().chain(network_goes.then_some(picture)).for_each(Controls::pause);
     }
 
-    /// A layout with nothing to show yet goes on, and so does the single cascade.
+    /// A layout with nothing to show yet goes on, and so do the single cascades.
     pub(super) fn stop(&mut self) {
         let has_picture = self.picture.latest().is_some();
-        let [slots @ .., _, picture] = self.slots();
+        let [slots @ .., _, _, picture] = self.slots();
         slots.into_iter().chain(has_picture.then_some(picture)).for_each(Controls::stop);
     }
 
@@ -165,14 +183,24 @@ impl Results {
             JobKind::Spread,
         ]
         .map(|job| self.status_of(job));
-        views.into_iter().chain([self.picture.status(), self.cascade.status()]).collect()
+        views
+            .into_iter()
+            .chain([self.picture.status(), self.cascade.status(), self.rival_cascade.status()])
+            .collect()
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.statuses().into_iter().find_map(|status| match status {
-            Status::Running(progress) => Some(progress),
-            _ => None,
-        })
+        self.statuses().into_iter().find_map(Status::progress)
+    }
+
+    /// The predictive tests of the model in use, if it was learned and they have been run.
+    pub fn tests_of(&self, opened: &Opened) -> Option<&Rc<Evaluated>> {
+        let ((setup, request), evaluated) = self.evaluate.latest()?;
+        let same_data =
+            (&setup.network, &setup.log) == (&opened.sources.network, &opened.sources.log);
+        let settings = Learning { model: opened.scenario.learning.model, ..request.learning };
+        let is_whole = evaluated.tested.len() == Contender::ALL.len();
+        (same_data && is_whole && settings == opened.scenario.learning).then_some(evaluated)
     }
 
     /// The current result of the method in focus, or else of the first method.

@@ -30,6 +30,12 @@ pub enum Status {
     Failed(Problem),
 }
 
+impl Status {
+    pub fn progress(self) -> Option<Progress> {
+        if let Self::Running(progress) = self { Some(progress) } else { None }
+    }
+}
+
 impl<Key, T> Default for Slot<Key, T> {
     fn default() -> Self {
         Self { wanted: None, attempt: None, shown: None }

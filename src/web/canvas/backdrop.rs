@@ -5,7 +5,8 @@
 
 use super::pen::{ATTENTION_LEVELS, CHANCE_LEVELS, Palette, Pen, towards};
 use super::scene::{Layer, View};
-use crate::study::jobs::picture::{Dot, DotId, Line};
+use super::surface::Screen;
+use crate::study::jobs::picture::{Dot, DotId, Line, Shape};
 use crate::study::jobs::spread::Spread;
 use crate::study::workbench::camera::Camera;
 use crate::web::{Shared, browser};
@@ -28,8 +29,53 @@ struct Look {
     attention: Option<Arc<Vec<f32>>>,
 }
 
+impl Look {
+    fn of(view: &View, ratio: f64) -> Self {
+        let chances = match &view.scene.layer {
+            Layer::Chances(spread) => Some(spread.clone()),
+            _ => None,
+        };
+        let (leanings, attention) = (view.scene.leanings.clone(), view.scene.attention.clone());
+        Self { camera: view.camera, ratio, dark: view.scene.dark, chances, leanings, attention }
+    }
+
+    /// In the order of drawing.
+    fn batches(&self, shape: &Shape) -> impl Iterator<Item = Batch<'_>> {
+        let batches = |count: usize| {
+            (0..count).step_by(BATCH).map(move |start| start..count.min(start + BATCH))
+        };
+        let (lines, dots) = (shape.lines.len(), shape.dots.len());
+        let shades = self
+            .chances
+            .iter()
+            .flat_map(move |spread| batches(dots).map(move |dots| Batch::Chances(dots, spread)));
+        let sampled = self.attention.iter().flat_map(move |attention| {
+            let level = move |level| {
+                batches(lines).map(move |lines| Batch::Sampled(lines, attention, level))
+            };
+            (0..ATTENTION_LEVELS.len()).flat_map(level)
+        });
+        batches(lines)
+            .map(Batch::Lines)
+            .chain(sampled)
+            .chain(batches(dots).map(Batch::Dots))
+            .chain(shades)
+    }
+
+    fn is_muted(&self) -> bool {
+        self.chances.is_some() || self.attention.is_some()
+    }
+}
+
+/// All at once, for a file.
+pub fn paint_whole(pen: &Pen, view: &View) {
+    let look = Look::of(view, pen.ratio);
+    look.batches(&view.scene.picture.shape)
+        .for_each(|batch| batch.draw(pen, view, look.is_muted()));
+}
+
 struct Sheet {
-    pen: Pen,
+    screen: Screen,
     look: Option<Look>,
 }
 
@@ -41,7 +87,7 @@ pub struct Backdrop {
 
 impl Backdrop {
     pub fn new() -> Self {
-        let sheet = || Sheet { pen: Pen::new(&browser::create("canvas"), true), look: None };
+        let sheet = || Sheet { screen: Screen::new(&browser::create("canvas"), true), look: None };
         Self { finished: sheet(), unfinished: sheet(), batches_done: 0 }
     }
 
@@ -50,23 +96,12 @@ impl Backdrop {
     }
 
     /// Returns whether what it painted is up to date.
-    pub fn paint(&mut self, pen: &Pen, view: &View) -> bool {
-        let chances = match &view.scene.layer {
-            Layer::Chances(spread) => Some(spread.clone()),
-            _ => None,
-        };
-        let wanted = Some(Look {
-            camera: view.camera,
-            ratio: pen.ratio,
-            dark: view.scene.dark,
-            chances,
-            leanings: view.scene.leanings.clone(),
-            attention: view.scene.attention.clone(),
-        });
+    pub fn paint(&mut self, screen: &Screen, view: &View) -> bool {
+        let wanted = Some(Look::of(view, screen.ratio));
         if self.finished.look != wanted {
             // One that is under way is finished first, or a long drag would never get a new one.
             if self.unfinished.look.is_none() {
-                self.start(pen, wanted.clone());
+                self.start(Look::of(view, screen.ratio));
             }
             self.work(view);
         }
@@ -75,52 +110,42 @@ impl Backdrop {
             let project = view.camera.projection();
             let [[left, top], [right, bottom]] = [[0.0; 2], camera.screen()]
                 .map(|corner| project(camera.to_picture(corner)).map(f64::from));
-            pen.context.set_global_alpha(1.0);
-            let (image, width, height) = (sheet.pen.canvas(), right - left, bottom - top);
-            pen.context
+            screen.context.set_global_alpha(1.0);
+            let (image, width, height) = (sheet.screen.canvas(), right - left, bottom - top);
+            screen
+                .context
                 .draw_image_with_html_canvas_element_and_dw_and_dh(&image, left, top, width, height)
                 .unwrap_throw();
         }
         self.finished.look == wanted
     }
 
-    fn start(&mut self, screen: &Pen, look: Option<Look>) {
-        let (model, sheet) = (screen.canvas(), self.unfinished.pen.canvas());
-        if (sheet.width(), sheet.height()) != (model.width(), model.height()) {
-            sheet.set_width(model.width());
-            sheet.set_height(model.height());
+    fn start(&mut self, look: Look) {
+        let sheet = self.unfinished.screen.canvas();
+        let [width, height] = look
+            .camera
+            .screen()
+            .map(|length| (f64::from(length) * look.ratio).round().max(1.0) as u32);
+        if (sheet.width(), sheet.height()) != (width, height) {
+            sheet.set_width(width);
+            sheet.set_height(height);
         }
-        self.unfinished.pen.ratio = screen.ratio;
-        self.unfinished.pen.clear();
-        (self.unfinished.look, self.batches_done) = (look, 0);
+        self.unfinished.screen.ratio = look.ratio;
+        self.unfinished.screen.clear();
+        (self.unfinished.look, self.batches_done) = (Some(look), 0);
     }
 
     fn work(&mut self, view: &View) {
-        let Sheet { pen, look: Some(look) } = &self.unfinished else { return };
+        let Sheet { screen, look: Some(look) } = &self.unfinished else { return };
         let (view, deadline) =
             (View::new(view.scene, look.camera), browser::seconds() + SECONDS_PER_FRAME);
-        let shape = &view.scene.picture.shape;
-        let batches = |count: usize| {
-            (0..count).step_by(BATCH).map(move |start| start..count.min(start + BATCH))
-        };
-        let lines = batches(shape.lines.len()).map(Batch::Lines);
-        let dots = batches(shape.dots.len()).map(Batch::Dots);
-        let shades = look.chances.iter().flat_map(|spread| {
-            batches(shape.dots.len()).map(move |dots| Batch::Chances(dots, spread))
-        });
-        let sampled = look.attention.iter().flat_map(|attention| {
-            let level = move |level| {
-                batches(shape.lines.len()).map(move |lines| Batch::Sampled(lines, attention, level))
-            };
-            (0..ATTENTION_LEVELS.len()).flat_map(level)
-        });
-        for batch in lines.chain(sampled).chain(dots).chain(shades).skip(self.batches_done) {
+        for batch in look.batches(&view.scene.picture.shape).skip(self.batches_done) {
             if browser::seconds() > deadline {
                 return;
             }
-            batch.draw(pen, &view, look.chances.is_some() || look.attention.is_some());
+            batch.draw(&screen.pen(), &view, look.is_muted());
             // Reading a pixel makes the browser draw now, where the clock can see it.
-            pen.context.get_image_data(0.0, 0.0, 1.0, 1.0).unwrap_throw();
+            screen.context.get_image_data(0.0, 0.0, 1.0, 1.0).unwrap_throw();
             self.batches_done += 1;
         }
         std::mem::swap(&mut self.finished, &mut self.unfinished);
@@ -149,10 +174,16 @@ impl Batch<'_> {
                 let alpha =
                     (3.4 * f64::from(view.camera.zoom()).powf(0.4) / count.powf(0.37)).min(0.45);
                 // Lines no wider than a device pixel take a much faster path.
-                let width = if count > 2_000.0 { (1.0 / pen.ratio) as f32 } else { 1.0 };
+                let width = if count > 2_000.0 {
+                    (1.0 / pen.ratio) as f32
+                } else if view.is_sparse() {
+                    1.5
+                } else {
+                    1.0
+                };
                 let ends = lines.clone().map(|line| (place(line.from), place(line.to)));
-                pen.lines(ends, palette.line, (alpha / f64::from(width)).min(1.0), width);
-                if view.unit > 2.5 {
+                pen.lines(ends, palette.line, (alpha / f64::from(width.min(1.0))).min(1.0), width);
+                if view.unit > 2.5 && view.scene.arcs.is_empty() {
                     let one_way = lines.filter(|line| line.one_way == 1);
                     let tips = one_way.map(|line| {
                         (

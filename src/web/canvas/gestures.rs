@@ -1,7 +1,7 @@
 //! Mouse, touch and keyboard on the picture.
 
-use super::Canvas;
 use super::pen::distance;
+use super::{Canvas, Pick};
 use crate::engine::layout::Point;
 use crate::study::workbench::timeline::Timeline;
 use crate::web::browser::place_in;
@@ -69,16 +69,21 @@ impl Presses {
             }
             "pointermove" => match self.places.get(&id) {
                 Some(&before) => self.drag(canvas, id, before, place),
-                None => _ = canvas.mark_at(Some(place), reach),
+                None => canvas.mark_at(Some(place), reach),
             },
             "pointerup" => {
                 let clicked = self.places.remove(&id).is_some() && self.travelled <= CLICK_SLACK;
-                if let Some(node) = canvas.mark_at(clicked.then_some(place), reach) {
-                    (canvas.on_pick)(node, event.shift_key() || event.alt_key());
+                canvas.mark_at(clicked.then_some(place), reach);
+                if let Some((hit, pane)) = canvas.hit(place, reach).filter(|_| clicked) {
+                    (canvas.on_pick)(Pick {
+                        hit,
+                        pane,
+                        modified: event.shift_key() || event.alt_key(),
+                    });
                 }
             }
             "pointercancel" => _ = self.places.remove(&id),
-            "pointerleave" if !touch => _ = canvas.mark_at(None, reach),
+            "pointerleave" if !touch => canvas.mark_at(None, reach),
             _ => {}
         }
     }
@@ -92,10 +97,11 @@ impl Presses {
         canvas.mark_at(None, 0.0);
         let other = self.places.iter().find(|&(&other, _)| other != id).map(|(_, &place)| place);
         let fingers = self.places.len() as f32;
+        let (_, corner) = canvas.pane_at(place);
         canvas.steer_camera(|camera| {
             camera.pan([0, 1].map(|axis| (place[axis] - before[axis]) / fingers));
             if let Some(other) = other {
-                let middle = [0, 1].map(|axis| (place[axis] + other[axis]) / 2.0);
+                let middle = [0, 1].map(|axis| (place[axis] + other[axis]) / 2.0 - corner[axis]);
                 camera.zoom_at(
                     middle,
                     distance(place, other).max(1.0) / distance(before, other).max(1.0),
@@ -107,6 +113,8 @@ impl Presses {
 
 fn wheel(canvas: &Rc<Canvas>, place: Point, event: &WheelEvent) {
     event.prevent_default();
+    let (_, corner) = canvas.pane_at(place);
+    let place = [0, 1].map(|axis| place[axis] - corner[axis]);
     let pixels = event.delta_y()
         * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
     // A pinch on a touchpad arrives as a wheel with Ctrl down, in much smaller steps.

@@ -1,11 +1,14 @@
 //! The network picture. It is drawn outside the virtual DOM, at most once a frame.
 
 mod backdrop;
+mod figure;
 mod gestures;
 mod overlay;
 mod pen;
 mod scene;
+mod surface;
 
+pub use figure::{Key, Shape};
 pub use pen::{ATTENTION_LEVELS, CHANCE_LEVELS, Palette};
 pub use scene::{Layer, Scene};
 
@@ -13,15 +16,16 @@ use super::browser::{self, SizeWatch};
 use crate::engine::graph::Node;
 use crate::engine::layout::Point;
 use crate::study::jobs::picture::DotId;
+use crate::study::workbench::Hit;
 use crate::study::workbench::camera::Camera;
 use crate::study::workbench::timeline::Timeline;
 use backdrop::Backdrop;
 use gloo_events::EventListener;
 use gloo_render::AnimationFrame;
-use pen::Pen;
 use scene::View;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use surface::Screen;
 use web_sys::HtmlCanvasElement;
 
 /// What the controls around the picture need to know.
@@ -30,27 +34,37 @@ pub struct Readout {
     pub step: usize,
     pub playing: bool,
     pub zoomed: bool,
-    /// The dot under the pointer or found by a search, and its place on screen.
-    pub marked: Option<(DotId, Point)>,
+    /// The dot under the pointer or found by a search, its place on screen and its pane.
+    pub marked: Option<(DotId, Point, usize)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub hit: Hit,
+    pub pane: usize,
+    /// Whether a modifier key was down.
+    pub modified: bool,
 }
 
 pub struct Canvas {
     state: RefCell<State>,
     on_readout: Box<dyn Fn(Readout)>,
-    /// Told of a clicked node, and whether a modifier key was down.
-    on_pick: Box<dyn Fn(Node, bool)>,
+    on_pick: Box<dyn Fn(Pick)>,
     _listeners: Vec<EventListener>,
     _size_watch: SizeWatch,
 }
 
 struct State {
     element: HtmlCanvasElement,
-    pen: Pen,
-    screen: Point,
-    shown: Option<(Scene, Camera)>,
-    backdrop: Backdrop,
+    screen: Screen,
+    size: Point,
+    /// None, one, or two side by side. They have one picture, one camera and one timeline.
+    scenes: Vec<Scene>,
+    camera: Camera,
+    backdrops: [Backdrop; 2],
     timeline: Timeline,
-    marked: Option<DotId>,
+    /// With its pane.
+    marked: Option<(DotId, usize)>,
     frame: Option<AnimationFrame>,
     last_frame: Option<f64>,
     told: Readout,
@@ -60,7 +74,7 @@ impl Canvas {
     pub fn new(
         element: HtmlCanvasElement,
         on_readout: impl Fn(Readout) + 'static,
-        on_pick: impl Fn(Node, bool) + 'static,
+        on_pick: impl Fn(Pick) + 'static,
     ) -> Rc<Self> {
         Rc::new_cyclic(|canvas: &Weak<Self>| {
             let resized = canvas.clone();
@@ -72,11 +86,12 @@ impl Canvas {
                     resized.upgrade().map_or((), |canvas| canvas.resize())
                 }),
                 state: RefCell::new(State {
-                    pen: Pen::new(&element, false),
+                    screen: Screen::new(&element, false),
                     element,
-                    screen: [1.0; 2],
-                    shown: None,
-                    backdrop: Backdrop::new(),
+                    size: [1.0; 2],
+                    scenes: Vec::new(),
+                    camera: Camera::fitting(&[[0.0; 2]], [1.0; 2]),
+                    backdrops: [Backdrop::new(), Backdrop::new()],
                     timeline: Timeline::default(),
                     marked: None,
                     frame: None,
@@ -87,25 +102,38 @@ impl Canvas {
         })
     }
 
-    pub fn show(self: &Rc<Self>, scene: Option<Scene>) {
+    pub fn show(self: &Rc<Self>, scenes: Vec<Scene>) {
         self.change(|state| {
-            let before = state.shown.take();
-            let Some(scene) = scene else { return state.marked = None };
-            let kept = before.as_ref().filter(|(old, _)| old.picture == scene.picture);
-            if kept.is_none() {
+            let before = std::mem::replace(&mut state.scenes, scenes);
+            let Some(scene) = state.scenes.first() else { return state.marked = None };
+            let is_kept = before.first().is_some_and(|old| old.picture == scene.picture);
+            if !is_kept || before.len() != state.scenes.len() {
                 state.marked = None;
-                state.backdrop.clear();
+                state.backdrops.iter_mut().for_each(Backdrop::clear);
             }
-            if kept.is_none_or(|(old, _)| old.layer != scene.layer) {
+            if !before.iter().map(|old| &old.layer).eq(state.scenes.iter().map(|new| &new.layer)) {
                 let animated = !browser::media("(prefers-reduced-motion: reduce)").matches();
-                state.timeline = Timeline::new(scene.steps(), animated);
+                let steps = state.scenes.iter().map(Scene::steps).max();
+                state.timeline = Timeline::new(steps.unwrap_or(0), animated);
             }
-            let camera = kept.map_or_else(
-                || Camera::fitting(&scene.picture.positions, state.screen),
-                |&(_, camera)| camera,
-            );
-            state.shown = Some((scene, camera));
+            state.camera = match is_kept || scene.is_being_drawn {
+                true => state.camera.resized(state.pane_size()),
+                false => Camera::fitting(&scene.picture.positions, state.pane_size()),
+            };
         });
+    }
+
+    /// What is on screen, as a file. A cascade that is still playing is shown at its end.
+    pub fn svg(&self, keys: &[Key]) -> String {
+        let state = self.state.borrow();
+        let timeline = if state.timeline.is_playing() {
+            Timeline::new(state.timeline.steps(), false)
+        } else {
+            state.timeline
+        };
+        let panes: Vec<_> =
+            state.scenes.iter().cloned().zip([0, 1].map(|pane| state.corner(pane))).collect();
+        figure::svg(&panes, state.camera, &timeline, keys)
     }
 
     pub fn steer_timeline(self: &Rc<Self>, steer: impl FnOnce(&mut Timeline)) {
@@ -113,50 +141,82 @@ impl Canvas {
     }
 
     pub fn zoom(self: &Rc<Self>, factor: f32) {
-        let middle = self.state.borrow().screen.map(|length| length / 2.0);
-        self.steer_camera(|camera| camera.zoom_at(middle, factor));
+        self.steer_camera(|camera| {
+            camera.zoom_at(camera.screen().map(|length| length / 2.0), factor)
+        });
     }
 
     pub fn fit(self: &Rc<Self>) {
-        self.steer_camera(Camera::reset);
+        self.change(|state| {
+            if let Some(scene) = state.scenes.first() {
+                state.camera = Camera::fitting(&scene.picture.positions, state.pane_size());
+            }
+        });
     }
 
     /// Centres on a node and marks it, if it is in the picture.
     pub fn reveal(self: &Rc<Self>, node: Node) {
         self.change(|state| {
-            let Some((scene, camera)) = &mut state.shown else { return };
-            state.marked = scene.picture.shape.dot_of(node);
-            if let Some(dot) = state.marked {
-                let positions = &scene.picture.positions;
-                camera.look_at(positions[dot as usize], (positions.len() as f32 / 150.0).sqrt());
+            let Some(Scene { picture, .. }) = state.scenes.first() else { return };
+            state.marked = picture.shape.dot_of(node).map(|dot| (dot, 0));
+            if let Some((dot, _)) = state.marked {
+                let positions = &picture.positions;
+                state
+                    .camera
+                    .look_at(positions[dot as usize], (positions.len() as f32 / 150.0).sqrt());
             }
         });
     }
 
     fn steer_camera(self: &Rc<Self>, steer: impl FnOnce(&mut Camera)) {
-        self.change(|state| state.shown.as_mut().map_or((), |(_, camera)| steer(camera)));
+        self.change(|state| steer(&mut state.camera));
     }
 
-    /// Marks the dot at a place on screen, and returns its node.
-    fn mark_at(self: &Rc<Self>, place: Option<Point>, reach: f32) -> Option<Node> {
+    /// The pane at a place on screen, and its corner.
+    fn pane_at(&self, place: Point) -> (usize, Point) {
         let state = self.state.borrow();
-        let (scene, camera) = state.shown.as_ref()?;
-        let dot = place.and_then(|place| camera.pick(&scene.picture.positions, place, reach));
-        let node = dot.map(|dot| scene.picture.shape.dots[dot].node);
-        let (before, marked) = (state.marked, dot.map(|dot| dot as DotId));
-        drop(state);
-        if before != marked {
+        let second = state.corner(1);
+        let pane =
+            usize::from(state.scenes.len() > 1 && place[0] >= second[0] && place[1] >= second[1]);
+        (pane, state.corner(pane))
+    }
+
+    /// What is at a place on screen, and in which pane.
+    fn hit(&self, place: Point, reach: f32) -> Option<(Hit, usize)> {
+        let (state, (pane, corner)) = (self.state.borrow(), self.pane_at(place));
+        let (scene, place) =
+            (state.scenes.get(pane)?, [0, 1].map(|axis| place[axis] - corner[axis]));
+        let (shape, positions) = (&scene.picture.shape, &scene.picture.positions);
+        if let Some(dot) = state.camera.pick(positions, place, reach) {
+            return Some((Hit::Node(shape.dots[dot].node), pane));
+        }
+        let lines = if scene.is_being_drawn { &shape.lines[..] } else { &[] };
+        let ends = lines.iter().map(|line| [line.from, line.to].map(|dot| positions[dot as usize]));
+        let link = state.camera.pick_line(ends, place, 0.6 * reach).map(|line| {
+            Hit::Link(
+                shape.dots[lines[line].from as usize].node,
+                shape.dots[lines[line].to as usize].node,
+            )
+        });
+        Some((link.unwrap_or(Hit::Blank(state.camera.to_picture(place))), pane))
+    }
+
+    fn mark_at(self: &Rc<Self>, place: Option<Point>, reach: f32) {
+        let marked = match place.and_then(|place| self.hit(place, reach)) {
+            Some((Hit::Node(node), pane)) => {
+                self.state.borrow().scenes[pane].picture.shape.dot_of(node).zip(Some(pane))
+            }
+            _ => None,
+        };
+        if self.state.borrow().marked != marked {
             self.change(|state| state.marked = marked);
         }
-        node
     }
 
     fn resize(self: &Rc<Self>) {
         self.change(|state| {
-            (state.screen, state.pen.ratio) = browser::fit_to_screen(&state.element);
-            if let Some((_, camera)) = &mut state.shown {
-                *camera = camera.resized(state.screen);
-            }
+            (state.size, state.screen.ratio) = browser::fit_to_screen(&state.element);
+            state.camera = state.camera.resized(state.pane_size());
             // Resizing has wiped the canvas, and waiting for the next frame would show that.
             state.paint();
         });
@@ -194,26 +254,55 @@ impl Canvas {
 }
 
 impl State {
+    /// Two panes share the longer side.
+    fn pane_size(&self) -> Point {
+        let (mut size, longer) = (self.size, usize::from(self.size[1] > self.size[0]));
+        size[longer] = (size[longer] / self.scenes.len().max(1) as f32).floor().max(1.0);
+        size
+    }
+
+    fn corner(&self, pane: usize) -> Point {
+        let size = self.pane_size();
+        [0, 1].map(|axis| pane as f32 * (self.size[axis] - size[axis]))
+    }
+
     /// Returns whether the picture is complete.
     fn paint(&mut self) -> bool {
-        self.pen.clear();
-        let Some((scene, camera)) = &self.shown else { return true };
-        let view = View::new(scene, *camera);
-        let complete = self.backdrop.paint(&self.pen, &view);
-        overlay::paint(&self.pen, &view, &self.timeline, self.marked);
+        self.screen.clear();
+        let mut complete = true;
+        for (pane, scene) in self.scenes.iter().enumerate() {
+            let (view, screen, corner) =
+                (View::new(scene, self.camera), &self.screen, self.corner(pane));
+            complete &= screen.within(corner, self.camera.screen(), || {
+                let complete = self.backdrops[pane].paint(screen, &view);
+                overlay::paint(
+                    &screen.pen(),
+                    &view,
+                    &self.timeline,
+                    self.marked.map(|(dot, _)| dot),
+                );
+                complete
+            });
+            if pane > 0 {
+                let end = [0, 1]
+                    .map(|axis| if corner[axis] > 0.0 { corner[axis] } else { self.size[axis] });
+                screen.pen().lines([(corner, end)].into_iter(), view.palette.line, 0.3, 1.0);
+            }
+        }
         complete
     }
 
     fn readout(&self) -> Readout {
-        let shown = self.shown.as_ref();
-        let place = |dot: DotId| {
-            shown.map(|(scene, camera)| camera.projection()(scene.picture.positions[dot as usize]))
+        let placed = |(dot, pane): (DotId, usize)| {
+            let at =
+                self.camera.projection()(self.scenes.get(pane)?.picture.positions[dot as usize]);
+            Some((dot, [0, 1].map(|axis| at[axis] + self.corner(pane)[axis]), pane))
         };
         Readout {
             step: self.timeline.step(),
             playing: self.timeline.is_playing(),
-            zoomed: shown.is_some_and(|(_, camera)| camera.zoom() > 1.0),
-            marked: self.marked.and_then(|dot| Some((dot, place(dot)?))),
+            zoomed: self.camera.zoom() > 1.0,
+            marked: self.marked.and_then(placed),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! The picture's colours, and the few shapes that it is made of. Lengths are in CSS pixels.
 
+use super::surface::Surface;
 use crate::engine::layout::Point;
-use std::f64::consts::TAU;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
-use web_sys::{CanvasRenderingContext2d, ContextAttributes2d, HtmlCanvasElement};
 
 /// The least chance of each shade of [`Palette::chances`].
 pub const CHANCE_LEVELS: [f64; 6] = [0.01, 0.05, 0.1, 0.25, 0.5, 0.75];
@@ -56,32 +54,13 @@ impl Palette {
     }
 }
 
-pub struct Pen {
-    pub context: CanvasRenderingContext2d,
+pub struct Pen<'a> {
+    pub surface: &'a dyn Surface,
     /// Device pixels per CSS pixel.
     pub ratio: f64,
 }
 
-impl Pen {
-    /// A canvas `in_memory` is drawn by the processor, so that its drawing can be timed.
-    pub fn new(canvas: &HtmlCanvasElement, in_memory: bool) -> Self {
-        let options = ContextAttributes2d::new();
-        options.set_will_read_frequently(in_memory);
-        let context = canvas.get_context_with_context_options("2d", &options).ok().flatten();
-        Self { context: context.expect_throw("the browser can draw").unchecked_into(), ratio: 1.0 }
-    }
-
-    pub fn canvas(&self) -> HtmlCanvasElement {
-        self.context.canvas().unwrap_throw()
-    }
-
-    pub fn clear(&self) {
-        let canvas = self.canvas();
-        self.context.reset_transform().unwrap_throw();
-        self.context.clear_rect(0.0, 0.0, canvas.width().into(), canvas.height().into());
-        self.context.scale(self.ratio, self.ratio).unwrap_throw();
-    }
-
+impl Pen<'_> {
     pub fn lines(
         &self,
         lines: impl Iterator<Item = (Point, Point)>,
@@ -90,32 +69,12 @@ impl Pen {
         width: f32,
     ) {
         self.style(colour, alpha, width);
-        // One path of crossing lines costs far more to fill than each line alone.
-        for ([x, y], [to_x, to_y]) in lines {
-            self.context.begin_path();
-            self.context.move_to(x.into(), y.into());
-            self.context.line_to(to_x.into(), to_y.into());
-            self.context.stroke();
-        }
+        lines.for_each(|(from, to)| self.surface.line(from, to));
     }
 
     pub fn discs(&self, discs: impl Iterator<Item = (Point, f32)>, colour: &str, alpha: f64) {
         self.style(colour, alpha, 1.0);
-        for ([x, y], radius) in discs {
-            // At this size a square looks the same, and is several times as fast.
-            if f64::from(radius) * self.ratio < 1.4 {
-                let half = 0.89 * f64::from(radius);
-                self.context.fill_rect(
-                    f64::from(x) - half,
-                    f64::from(y) - half,
-                    2.0 * half,
-                    2.0 * half,
-                );
-            } else {
-                self.arc([x, y], radius, 1.0);
-                self.context.fill();
-            }
-        }
+        discs.for_each(|(centre, radius)| self.surface.disc(centre, radius));
     }
 
     /// Each ring goes clockwise from the top, for the share of a turn given.
@@ -128,8 +87,7 @@ impl Pen {
     ) {
         self.style(colour, alpha, width);
         for (centre, radius, share) in rings {
-            self.arc(centre, radius, share);
-            self.context.stroke();
+            self.surface.ring(centre, radius, share);
         }
     }
 
@@ -147,11 +105,10 @@ impl Pen {
     }
 
     pub fn diamonds(&self, discs: impl Iterator<Item = (Point, f32)>, colour: &str, outline: &str) {
-        self.style(colour, 1.0, 1.5);
-        self.context.set_stroke_style_str(outline);
+        self.surface.style(colour, outline, 1.0, 1.5);
         for ([x, y], reach) in discs {
-            self.polygon(&[[x, y - reach], [x + reach, y], [x, y + reach], [x - reach, y]]);
-            self.context.stroke();
+            self.surface
+                .polygon(&[[x, y - reach], [x + reach, y], [x, y + reach], [x - reach, y]], true);
         }
     }
 
@@ -185,34 +142,27 @@ impl Pen {
     }
 
     /// With a halo, to stay legible over lines.
-    pub fn label(&self, text: &str, [x, y]: Point, palette: &Palette) {
-        self.style(palette.ink, 1.0, 3.0);
-        self.context.set_stroke_style_str(palette.paper);
-        self.context.stroke_text(text, x.into(), y.into()).unwrap_throw();
-        self.context.fill_text(text, x.into(), y.into()).unwrap_throw();
+    pub fn label(&self, text: &str, at: Point, size: f32, bold: bool, palette: &Palette) {
+        self.surface.style(palette.ink, palette.paper, 1.0, 3.0);
+        self.surface.text(
+            text,
+            at,
+            &format!("{} {size}px system-ui, sans-serif", if bold { 600 } else { 400 }),
+        );
     }
 
     fn style(&self, colour: &str, alpha: f64, width: f32) {
-        self.context.set_global_alpha(alpha);
-        self.context.set_fill_style_str(colour);
-        self.context.set_stroke_style_str(colour);
-        self.context.set_line_width(width.into());
-    }
-
-    fn arc(&self, [x, y]: Point, radius: f32, share: f32) {
-        self.context.begin_path();
-        let start = -TAU / 4.0;
-        self.context
-            .arc(x.into(), y.into(), radius.into(), start, start + TAU * f64::from(share))
-            .unwrap_throw();
+        self.surface.style(colour, colour, alpha, width);
     }
 
     fn polygon(&self, corners: &[Point]) {
-        self.context.begin_path();
-        corners.iter().for_each(|&[x, y]| self.context.line_to(x.into(), y.into()));
-        self.context.close_path();
-        self.context.fill();
+        self.surface.polygon(corners, false);
     }
+}
+
+/// Near enough to keep labels apart, with no need to ask the browser.
+pub fn text_width(text: &str, size: f32) -> f32 {
+    0.6 * size * text.chars().count() as f32
 }
 
 pub fn distance(one: Point, other: Point) -> f32 {

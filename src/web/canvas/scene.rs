@@ -25,6 +25,14 @@ pub struct Scene {
     /// Each node's favourite topic, which then colours it in place of its group.
     pub leanings: Option<Arc<Vec<u32>>>,
     pub dark: bool,
+    /// Names one of two panes.
+    pub caption: Option<&'static str>,
+    /// Those of a small drawing, with their probabilities.
+    pub arcs: Vec<(DotId, DotId, f64)>,
+    /// A node or the ends of a link, while drawing.
+    pub selected: Vec<Node>,
+    /// While the user draws, a new picture is no reason to move the camera.
+    pub is_being_drawn: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -64,6 +72,15 @@ impl<'a> View<'a> {
             unit: (0.16 * spacing.powf(0.8) * camera.zoom().powf(0.62)).clamp(0.6, 9.0),
             most_links: scene.overview.hub.1.max(12) as f32,
         }
+    }
+
+    /// Whether there are so few dots that they can be drawn for the back of a room.
+    pub fn is_sparse(&self) -> bool {
+        self.scene.picture.shape.dots.len() <= 20
+    }
+
+    pub fn font_size(&self) -> f32 {
+        if self.is_sparse() { (1.7 * self.unit).clamp(12.0, 15.0) } else { 11.0 }
     }
 
     /// A function from a dot to its place on screen.

@@ -1,16 +1,15 @@
 //! The whole page.
 
-use super::icons::Icon;
-use super::{
-    Ui, header, item_setup, learn_setup, model_setup, network_setup, results, robust_setup,
-    seeds_setup, stage,
-};
-use crate::study::scenario::JobKind;
-use crate::study::workbench::Action;
+use super::stage::Remote;
+use super::{Ui, dialog, guide, header, results, setup, stage};
+use crate::study::route::Part;
+use crate::study::workbench::{Action, Stroke};
 use crate::web::browser::{self, media, window};
 use crate::web::shell::Shell;
 use gloo_events::EventListener;
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, Element};
 use yew::prelude::*;
 
 #[component]
@@ -22,12 +21,20 @@ pub fn App() -> Html {
         let shell = shell.clone();
         use_effect_with((), move |()| {
             shell.follow_address();
-            let listener =
-                EventListener::new(&window(), "popstate", move |_| shell.follow_address());
-            move || drop(listener)
+            let listen = |kind, handle: fn(&Rc<Shell>, &Event)| {
+                let shell = shell.clone();
+                EventListener::new(&window(), kind, move |event| handle(&shell, event))
+            };
+            let listeners = [
+                listen("popstate", |shell, _| shell.follow_address()),
+                listen("paste", paste),
+                listen("keydown", undo),
+            ];
+            move || drop(listeners)
         });
     }
-    let dark = use_dark_theme();
+    let (dark, asked) = (use_dark_theme(), use_state_eq(|| None));
+    let canvas = use_memo((), |()| Remote::default());
     let dragging = use_state_eq(|| false);
     let ondragover = {
         let dragging = dragging.setter();
@@ -54,30 +61,78 @@ pub fn App() -> Html {
         }
     };
     let bench = shell.bench.borrow();
-    let ui = &Ui { shell, bench: &bench, scenario: bench.scenario(), dark: *dark };
+    let (parts, set_dialog, route) = (bench.place.parts(), asked.setter(), &bench.place.route);
+    let ui = &Ui {
+        shell,
+        bench: &bench,
+        scenario: bench.scenario(),
+        dark: *dark,
+        parts,
+        canvas: &canvas,
+        set_dialog,
+    };
+    let (dialog, setup) = (dialog::view(ui, *asked), setup::view(ui));
+    let class = classes!(
+        "app",
+        route.embed.is_some().then_some("embedded"),
+        route.size.map(|_| "presenter"),
+        bench.place.lesson.is_some().then_some("guided"),
+    );
     html! {
-        <div class="app" {ondragover} {ondrop}>
+        <div {class} {ondragover} {ondrop}>
             { header::view(ui, dark.setter()) }
-            { refusal(ui) }
-            <main aria-busy={(bench.progress().is_some() || bench.settled_scenario().is_none()).to_string()}>
+            // The shell keeps `aria-busy` up to date.
+            <main aria-busy="true">
+                <div class="side">
+                    { guide::text(ui) }
+                    { setup }
+                    { guide::task(ui) }
+                </div>
                 { stage::view(ui) }
-                <aside class="setup panel" aria-label="Set-up">
-                    if matches!(ui.scenario.job, JobKind::Robust | JobKind::Sample) { { robust_setup::view(ui) } }
-                    { network_setup::view(ui) }
-                    if ui.scenario.job.runs_model() {
-                        { model_setup::view(ui) }
-                        { item_setup::view(ui) }
-                        if matches!(ui.scenario.job, JobKind::Spread | JobKind::Select) { { seeds_setup::view(ui) } }
-                    } else {
-                        { learn_setup::view(ui) }
-                    }
-                </aside>
-                { results::view(ui) }
+                if ui.shows(Part::Results) { { results::view(ui) } }
             </main>
-            if *dragging {
-                <div class="drop-zone" {ondragleave}><p>{ "Drop a network, a log, tags, a model or a saved scenario" }</p></div>
+            if *dragging && dialog.is_none() {
+                <div class="drop-zone" {ondragleave}><p>{ "Drop a network, a log, a workbook, a model or a project" }</p></div>
             }
+            { dialog.unwrap_or_else(|| dialog::refusal(ui)) }
         </div>
+    }
+}
+
+fn is_in_field(event: &Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| {
+        target.matches("textarea, input:not([type=range], [type=checkbox], [type=file])")
+            == Ok(true)
+    })
+}
+
+/// Takes files, or rows that were copied from a spreadsheet.
+fn paste(shell: &Rc<Shell>, event: &Event) {
+    let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+    let Some(data) =
+        data.filter(|_| !is_in_field(event) && shell.bench.borrow().place.parts().is_none())
+    else {
+        return;
+    };
+    // A spreadsheet also offers a picture of the rows, so text comes first.
+    let text = data.get_data("text/plain").unwrap_or_default();
+    let files = match text.trim().contains(['\n', '\r']) {
+        true => vec![("Pasted rows".to_owned(), browser::blob(text, ""))],
+        false => browser::files(data.files()),
+    };
+    if !files.is_empty() {
+        shell.open(None, files);
+    }
+}
+
+fn undo(shell: &Rc<Shell>, event: &Event) {
+    let Some(key) = event.dyn_ref::<KeyboardEvent>().filter(|key| key.ctrl_key() || key.meta_key())
+    else {
+        return;
+    };
+    if key.key() == "z" && !is_in_field(event) {
+        shell.act(Action::Sketch(Stroke::Undo));
     }
 }
 
@@ -98,22 +153,4 @@ fn use_dark_theme() -> UseStateHandle<bool> {
         }
     });
     dark
-}
-
-fn refusal(ui: &Ui) -> Html {
-    let Some(problem) = ui.bench.problem() else { return html! {} };
-    html! {
-        <div class="refusal" role="alert">
-            <div>
-                <p>{ &problem.message }</p>
-                <p class="row">
-                    for fix in &problem.fixes {
-                        <button onclick={let fix = fix.clone(); ui.on(move |_| Action::Fix(fix.clone()))}>{ fix.label() }</button>
-                    }
-                    <span class="help">{ "Nothing was changed." }</span>
-                </p>
-            </div>
-            { Icon::Close.button("Dismiss", ui.on(|_| Action::Dismiss)) }
-        </div>
-    }
 }

@@ -1,7 +1,10 @@
 //! A chart on canvas, with a read-out under the pointer and its numbers as a table.
 
+use super::Ui;
+use super::export::save_figure;
 use crate::study::chart::{Chart, Frame, Theme, marker};
-use crate::web::browser::{SizeWatch, fit_to_screen, place_in};
+use crate::study::route::Part;
+use crate::web::browser::{SizeWatch, download, fit_to_screen, place_in};
 use plotters::prelude::{IntoDrawingArea, RGBColor};
 use plotters_canvas::CanvasBackend;
 use web_sys::HtmlCanvasElement;
@@ -24,7 +27,15 @@ pub fn swatch(style: usize, dark: bool) -> Html {
     }
 }
 
-pub fn legend(chart: &Chart, dark: bool) -> Html {
+impl Ui<'_> {
+    /// Unless a lesson or an embedded figure leaves charts out. It has a legend where no table serves as one.
+    pub(super) fn chart(&self, chart: Chart, with_legend: bool) -> Html {
+        let legend = (with_legend && chart.series.len() > 1).then(|| legend(&chart, self.dark));
+        html! { if self.shows(Part::Charts) { <div><ChartView {chart} dark={self.dark} />{ legend }</div> } }
+    }
+}
+
+fn legend(chart: &Chart, dark: bool) -> Html {
     html! { <ul class="legend">for series in &chart.series { <li>{ swatch(series.style, dark) }{ &series.name }</li> }</ul> }
 }
 
@@ -92,14 +103,28 @@ pub fn ChartView(ChartViewProps { chart, dark }: &ChartViewProps) -> Html {
         <figure>
             <figcaption>
                 <h3>{ &chart.title }</h3>
-                <button class="link" aria-pressed={as_table.to_string()} onclick={toggle}>{ if *as_table { "Hide table" } else { "Table" } }</button>
+                <button class="link" aria-expanded={as_table.to_string()} onclick={toggle}>{ if *as_table { "Close" } else { "Table, save" } }</button>
             </figcaption>
             <div class="chart">
                 <canvas ref={element} role="img" aria-label={chart.title.clone()} onpointerdown={onpointermove.clone()} {onpointermove} {onpointerleave} />
                 { readout.unwrap_or_default() }
             </div>
-            if *as_table { { table(chart) } }
+            if *as_table { { savers(chart) }{ table(chart) } }
         </figure>
+    }
+}
+
+fn savers(chart: &Chart) -> Html {
+    let button = |label: &str, save: fn(&Chart)| {
+        let chart = chart.clone();
+        html! { <button onclick={move |_| save(&chart)}>{ label }</button> }
+    };
+    html! {
+        <div class="row savers">
+            { button("Save SVG", |chart| save_figure(chart.file_stem(), chart.svg(), false)) }
+            { button("Save PNG", |chart| save_figure(chart.file_stem(), chart.svg(), true)) }
+            { button("Save CSV", |chart| download(&format!("{}.csv", chart.file_stem()), chart.csv())) }
+        </div>
     }
 }
 

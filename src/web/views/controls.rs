@@ -59,15 +59,15 @@ pub fn dropdown<T: Clone + 'static>(
 }
 
 #[derive(PartialEq, Properties)]
-struct DropdownProps {
-    label: String,
-    names: Vec<String>,
-    chosen: Option<usize>,
-    on_choose: Callback<usize>,
+pub struct DropdownProps {
+    pub label: String,
+    pub names: Vec<String>,
+    pub chosen: Option<usize>,
+    pub on_choose: Callback<usize>,
 }
 
 #[component]
-fn Dropdown(props: &DropdownProps) -> Html {
+pub fn Dropdown(props: &DropdownProps) -> Html {
     let (element, chosen) = (use_node_ref(), props.chosen.map_or(-1, |index| index as i32));
     // The `selected` attribute stops counting once the user has chosen, and a choice can be refused.
     let select = element.clone();
@@ -109,8 +109,12 @@ impl Ui<'_> {
             }
             Err(error) => Action::Refuse(Problem::reading(label, &error)),
         });
-        field(label, html! { <LineInput value={value.write()} is_number=true {on_commit} /> }, help)
+        field(label, number_input(value.write(), on_commit), help)
     }
+}
+
+pub fn number_input(value: String, on_commit: Callback<String>) -> Html {
+    html! { <LineInput {value} is_number=true {on_commit} /> }
 }
 
 /// `suggestions` is the id of a `datalist`.
@@ -135,14 +139,18 @@ struct LineInputProps {
 #[component]
 fn LineInput(props: &LineInputProps) -> Html {
     let typed = use_state_eq(|| None::<String>);
+    // What was committed stays until the page has been drawn again, which brings a new callback.
+    let committed = use_mut_ref(|| None::<(Callback<String>, String)>);
     let read = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
     let oninput = {
         let typed = typed.setter();
         move |event: InputEvent| typed.set(Some(read(&event)))
     };
     let onchange = {
-        let (typed, on_commit) = (typed.setter(), props.on_commit.clone());
+        let (typed, committed, on_commit) =
+            (typed.setter(), committed.clone(), props.on_commit.clone());
         move |event: Event| {
+            committed.replace(Some((on_commit.clone(), read(&event))));
             on_commit.emit(read(&event));
             typed.set(None);
         }
@@ -151,7 +159,9 @@ fn LineInput(props: &LineInputProps) -> Html {
         let typed = typed.setter();
         move |_| typed.set(None)
     };
-    let value = (*typed).clone().unwrap_or_else(|| props.value.clone());
+    let waiting =
+        committed.borrow().clone().filter(|(to, _)| *to == props.on_commit).map(|(_, text)| text);
+    let value = (*typed).clone().or(waiting).unwrap_or_else(|| props.value.clone());
     let (class, inputmode) = if props.is_number { ("number", "decimal") } else { ("line", "text") };
     html! { <input {class} {inputmode} list={props.suggestions} autocomplete="off" {value} {oninput} {onchange} {onblur} /> }
 }
@@ -162,6 +172,8 @@ pub struct TextEditorProps {
     pub button: &'static str,
     pub help: &'static str,
     pub value: String,
+    #[prop_or(3)]
+    pub rows: u8,
     pub on_apply: Callback<String>,
 }
 
@@ -181,7 +193,7 @@ pub fn TextEditor(props: &TextEditorProps) -> Html {
     let (changed, text) = (value != props.value, value.clone());
     html! {
         <div class="stack tight">
-            { field(props.label, html! { <textarea aria-label={props.label} rows="3" spellcheck="false" {value} {oninput} /> }, props.help) }
+            { field(props.label, html! { <textarea aria-label={props.label} rows={props.rows.to_string()} spellcheck="false" {value} {oninput} /> }, props.help) }
             <button disabled={!changed} onclick={props.on_apply.reform(move |_| text.clone())}>{ props.button }</button>
         </div>
     }

@@ -8,6 +8,7 @@ use crate::engine::statistics::Z_95;
 use crate::formats::text::{counted, grouped};
 use crate::study::charts;
 use crate::study::jobs::evaluate::{Contender, Evaluated};
+use crate::study::route::Part;
 use crate::study::verdicts::{self, TESTS, contender_name};
 use crate::study::wording::{decimal, duration};
 use crate::study::workbench::Action;
@@ -37,8 +38,8 @@ pub fn view(ui: &Ui) -> Html {
                     { table(evaluated, ui.dark) }
                     <p class="help">{ format!("Area under the ROC curve: 1 is perfect, and 0.5 is chance. {basis}") }</p>
                 </div>
-                <Curves evaluated={Shared::from(evaluated)} dark={ui.dark} />
-                <div class="row"><button onclick={ui.on(|_| Action::UseLearned)}>{ "Choose seeds with the learned model" }</button></div>
+                if ui.shows(Part::Charts) { <Curves evaluated={Shared::from(evaluated)} dark={ui.dark} /> }
+                <div class="row" hidden={!ui.shows(Part::Views)}><button onclick={ui.on(|_| Action::UseLearned)}>{ "Choose seeds with the learned model" }</button></div>
             </>
         },
     )

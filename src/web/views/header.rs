@@ -1,11 +1,13 @@
-//! The name, the views, and ways to share.
+//! The name, the views, and the ways to learn, share and export.
 
 use super::Ui;
-use super::controls::{CopyButton, switch};
+use super::controls::switch;
+use super::dialog::Dialog;
 use super::icons::Icon;
+use crate::study::route::{Part, Route, Shelf};
 use crate::study::scenario::JobKind;
 use crate::study::workbench::Action;
-use crate::web::browser::window;
+use crate::web::address;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui, set_dark: UseStateSetter<bool>) -> Html {
@@ -17,24 +19,39 @@ pub fn view(ui: &Ui, set_dark: UseStateSetter<bool>) -> Html {
         (JobKind::Robust, "Robustness"),
     ];
     let view = if ui.scenario.job == JobKind::Sample { JobKind::Robust } else { ui.scenario.job };
-    let dark = ui.dark;
-    let hint = match ui.scenario.needed_files().next() {
-        Some(_) => {
-            "The link holds the settings, your files' names and the labels in your lists, but not the files."
-        }
-        None => "The link holds the whole experiment.",
+    let (dark, is_embedded) = (ui.dark, ui.bench.place.route.embed.is_some());
+    let (home, tagline) = match is_embedded {
+        true => (address::of(&Route { embed: None, ..ui.bench.route().unwrap_or_default() }), ""),
+        false => ("#".to_owned(), "See how an idea spreads, and whom to tell first."),
     };
     html! {
         <header>
-            <h1><a href="./">{ Html::from_html_unchecked(include_str!("../../../static/icon.svg").into()) }{ "Kindling" }</a></h1>
-            <p class="tagline">{ "Watch an idea spread through a network, and find whom to tell first." }</p>
-            <nav>{ switch("View", &views, view, ui.on(Action::View)) }</nav>
-            <div class="row">
-                <CopyButton label="Copy link" {hint} text={|()| window().location().href().unwrap_or_default()}>
-                    { Icon::Link.view() }
-                </CopyButton>
-                { Icon::Theme.button(if dark { "Light theme" } else { "Dark theme" }, (move |_| set_dark.set(!dark)).into()) }
-            </div>
+            <h1>
+                <a href={home} target={is_embedded.then_some("_blank")}>
+                    { Html::from_html_unchecked(include_str!("../../../static/icon.svg").into()) }
+                    { if is_embedded { "Open in Kindling" } else { "Kindling" } }
+                </a>
+            </h1>
+            <p class="tagline">{ tagline }</p>
+            if ui.shows(Part::Views) { <nav>{ switch("View", &views, view, ui.on(Action::View)) }</nav> }
+            if !is_embedded {
+                <div class="row">
+                    { shelf_button(ui, Shelf::Lessons, "plain", "Lessons") }
+                    { shelf_button(ui, Shelf::Gallery, "plain", "Gallery") }
+                    <button aria-label="Share" onclick={ui.open(Some(Dialog::Share))}>{ Icon::Link.view() }<span class="wide">{ "Share" }</span></button>
+                    <button aria-label="Export" onclick={ui.open(Some(Dialog::Export))}>{ Icon::Download.view() }<span class="wide">{ "Export" }</span></button>
+                    { Icon::Theme.button(if dark { "Light theme" } else { "Dark theme" }, (move |_| set_dark.set(!dark)).into()) }
+                </div>
+            }
         </header>
     }
+}
+
+pub fn shelf_button(ui: &Ui, shelf: Shelf, class: &'static str, label: &str) -> Html {
+    let shell = ui.shell.clone();
+    let onclick = move |_| {
+        shell.stock(shelf);
+        shell.act(Action::arrange(move |route| route.shelf = Some(shelf)));
+    };
+    html! { <button {class} {onclick}>{ label }</button> }
 }

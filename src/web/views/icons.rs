@@ -6,6 +6,7 @@ use yew::prelude::*;
 pub enum Icon {
     Back,
     Close,
+    Download,
     Fit,
     Forward,
     Link,
@@ -22,6 +23,7 @@ impl Icon {
         let (path, filled) = match self {
             Self::Back => ("M14.5 5v10L7.5 10zM5.5 5v10", true),
             Self::Close => ("m5.5 5.5 9 9m0-9-9 9", false),
+            Self::Download => ("M10 3.5v9m-3.5-3.5 3.5 3.5L13.5 9M4 16h12", false),
             Self::Fit => ("M4 8V4h4m4 0h4v4m0 4v4h-4m-4 0H4v-4", false),
             Self::Forward => ("M5.5 5v10l7-5zM14.5 5v10", true),
             Self::Link => (

@@ -3,8 +3,8 @@
 use super::Ui;
 use super::controls::{field, text_input};
 use crate::study::item::with_share;
-use crate::study::scenario::Item;
-use crate::study::workbench::Action;
+use crate::study::scenario::{Item, JobKind};
+use crate::study::workbench::{Action, Overlay};
 use crate::web::canvas::Palette;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -56,6 +56,10 @@ pub fn view(ui: &Ui) -> Html {
     }
 }
 
+pub fn has_many_topics(ui: &Ui) -> bool {
+    ui.bench.fitted().is_some_and(|fitted| fitted.model.topics() > MOST_ON_STAGE)
+}
+
 /// The sliders, if this is their place.
 pub fn mixer(ui: &Ui, on_stage: bool) -> Html {
     let ready = ui.bench.opened().map(|opened| &opened.ready);
@@ -69,29 +73,32 @@ pub fn mixer(ui: &Ui, on_stage: bool) -> Html {
         let (shell, mix) = (ui.shell.clone(), item.mix.clone());
         let on_move = move |share| {
             let mix = with_share(&mix, topic, share);
-            shell.nudge(Action::edit(|scenario| scenario.model.item = Item::Mix(mix)));
+            shell.nudge(vec![
+                Action::Show(Overlay::Chances),
+                Action::edit(|scenario| scenario.model.item = Item::Mix(mix)),
+            ]);
         };
         html! { <Slider name={name.clone()} colour={Palette::of(ui.dark).group(topic)} {share} {on_move} /> }
     };
     html! {
         <div class="mixer" role="group" aria-label="Topic mix">
-            if on_stage { <p class="help">{ "What is the item about? Drag, and the seeds follow." }</p> }
+            if on_stage { <p class="help">{ format!("What is the item about? Drag, and the {} follow.", if ui.scenario.job == JobKind::Spread { "numbers" } else { "seeds" }) }</p> }
             { for fitted.model.names.iter().zip(&item.mix).enumerate().map(slider) }
         </div>
     }
 }
 
 #[derive(PartialEq, Properties)]
-struct SliderProps {
-    name: String,
-    colour: &'static str,
-    share: f64,
-    on_move: Callback<f64>,
+pub struct SliderProps {
+    pub name: AttrValue,
+    pub colour: &'static str,
+    pub share: f64,
+    pub on_move: Callback<f64>,
 }
 
 /// Results trail the pointer, so a slider that is held does not take its value from them.
 #[component]
-fn Slider(props: &SliderProps) -> Html {
+pub fn Slider(props: &SliderProps) -> Html {
     let (element, held) = (use_node_ref(), use_state_eq(|| false));
     let (slider, percent, is_held) = (element.clone(), (100.0 * props.share).round(), *held);
     use_effect(move || {

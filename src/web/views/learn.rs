@@ -1,14 +1,15 @@
 //! The Learn view's results.
 
 use super::Ui;
-use super::chart::{ChartView, legend};
 use super::controls::fold;
-use super::network_setup::file_button;
+use super::files_setup::file_button;
 use super::node_table::node_link;
 use super::results::dated;
 use crate::study::charts;
+use crate::study::jobs::export::Export;
 use crate::study::jobs::findings::{Findings, TopicFindings};
 use crate::study::jobs::learn::Kept;
+use crate::study::route::Part;
 use crate::study::scenario::{JobKind, LogSource, Role};
 use crate::study::verdicts;
 use crate::study::wording::{duration, percent};
@@ -43,10 +44,10 @@ pub fn view(ui: &Ui) -> Html {
                     if let Some(kept) = &learned.kept {
                         <p class="lead">{ &kept.fitted().origin }</p>
                         <p class="help">{ format!("{} It took {}.", verdicts::ending(learned), duration(learned.seconds)) }</p>
-                        <div class="row">
+                        <div class="row" hidden={!ui.shows(Part::Views)}>
                             <button class="primary" onclick={ui.on(|_| Action::UseLearned)}>{ "Choose seeds with it" }</button>
                             <button onclick={ui.on(|_| Action::View(JobKind::Evaluate))}>{ "Test it" }</button>
-                            <button onclick={ui.on(|_| Action::SaveModel)}>{ "Save model" }</button>
+                            <button onclick={ui.on(|_| Action::Export(Export::Model))}>{ "Save model" }</button>
                         </div>
                     } else {
                         <p class="lead">{ "Learning…" }</p>
@@ -54,10 +55,7 @@ pub fn view(ui: &Ui) -> Html {
                     }
                 </div>
                 if let Some(suggestion) = &learned.suggestion { <p class="guarantee">{ verdicts::suggestion(suggestion) }</p> }
-                if !iterations.is_empty() {
-                    <ChartView chart={convergence.clone()} dark={ui.dark} />
-                    if learned.runs.len() > 1 { { legend(&convergence, ui.dark) } }
-                }
+                if !iterations.is_empty() { { ui.chart(convergence, true) } }
                 if let Some(kept @ Kept { findings: Some(findings), .. }) = &learned.kept { { found(ui, opened, kept, findings) } }
             </>
         },
@@ -86,9 +84,7 @@ fn found(ui: &Ui, opened: &Opened, kept: &Kept, findings: &Findings) -> Html {
         }
     };
     let chart = |chart, note: String| {
-        html! {
-            <div class="stack tight"><ChartView {chart} dark={ui.dark} /><p class="help">{ note }</p></div>
-        }
+        html! { <div class="stack tight">{ ui.chart(chart, false) }<p class="help">{ note }</p></div> }
     };
     let caveat = match model.air {
         Some(_) => {
@@ -101,11 +97,13 @@ fn found(ui: &Ui, opened: &Opened, kept: &Kept, findings: &Findings) -> Html {
             <div class="stack">{ for findings.topics.iter().enumerate().map(topic) }</div>
             if let Some(recovery) = &findings.recovery {
                 <p class="guarantee">{ verdicts::recovery(recovery) }</p>
-                for agreement in &recovery.parameters { <ChartView chart={charts::planted_and_learned(agreement)} dark={ui.dark} /> }
+                for agreement in &recovery.parameters { { ui.chart(charts::planted_and_learned(agreement), false) } }
             }
-            { chart(charts::observed_and_simulated(findings), verdicts::sizes(findings)) }
-            { chart(charts::learned_values(findings, fitted.kind), caveat) }
-            { fold("How much evidence each arc has", chart(charts::evidence(findings), verdicts::evidence(findings, overview.arcs))) }
+            if ui.shows(Part::Charts) && ui.shows(Part::Tables) {
+                { chart(charts::observed_and_simulated(findings), verdicts::sizes(findings)) }
+                { chart(charts::learned_values(findings, fitted.kind), caveat) }
+                { fold("How much evidence each arc has", chart(charts::evidence(findings), verdicts::evidence(findings, overview.arcs))) }
+            }
         </>
     }
 }

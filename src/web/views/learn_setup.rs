@@ -2,8 +2,8 @@
 
 use super::Ui;
 use super::controls::{checkbox, fold, pick};
+use super::files_setup::file_button;
 use super::model_setup::{model_picker, planting};
-use super::network_setup::file_button;
 use crate::engine::air::Scaling;
 use crate::engine::diffusion::Model;
 use crate::engine::learn::Recipe;
@@ -31,17 +31,32 @@ pub fn view(ui: &Ui) -> Html {
                     { pick("Held-out actions", &splits, ui.scenario.split, "The first is the paper's. The second hides all of the future.",
                         ui.edit(|scenario, split| scenario.split = split)) }
                 } else {
-                    { model_picker("Model to learn", learning.model, ui.edit(|scenario, model| scenario.learning.model = model)) }
+                    { model(ui) }
                 }
                 if testing || learning.model.has_topics() {
-                    { ui.number("Topics", learning.topics, "How many to find (K).", |scenario, topics| scenario.learning.topics = topics) }
-                    <button disabled={learning.topics.is_none()} onclick={ui.edit(|scenario, _| scenario.learning.topics = None)}>
-                        { "Suggest a number" }
-                    </button>
+                    { topics(ui) }
                 }
                 { pick("Method", &recipes, learning.recipe, "", ui.edit(|scenario, recipe| scenario.learning.recipe = recipe)) }
                 { fold("Learning settings", settings(ui, testing)) }
             </section>
+        </>
+    }
+}
+
+pub fn model(ui: &Ui) -> Html {
+    model_picker(
+        "Model to learn",
+        ui.scenario.learning.model,
+        ui.edit(|scenario, model| scenario.learning.model = model),
+    )
+}
+
+pub fn topics(ui: &Ui) -> Html {
+    let topics = ui.scenario.learning.topics;
+    html! {
+        <>
+            { ui.number("Topics", topics, "How many to find (K).", |scenario, topics| scenario.learning.topics = topics) }
+            <button disabled={topics.is_none()} onclick={ui.edit(|scenario, _| scenario.learning.topics = None)}>{ "Suggest a number" }</button>
         </>
     }
 }

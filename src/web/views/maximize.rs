@@ -1,14 +1,16 @@
 //! The Maximize view's results.
 
 use super::Ui;
-use super::chart::{ChartView, legend, swatch};
+use super::chart::swatch;
 use super::controls::{CopyButton, fold};
 use super::node_table::node_link;
 use super::results::{dated, headline};
 use crate::engine::graph::Node;
+use crate::formats::export::sheet::guarded;
 use crate::formats::text::counted;
 use crate::study::charts;
 use crate::study::jobs::select::{Entry, Selected};
+use crate::study::route::Part;
 use crate::study::wording::{self, decimal, estimate, method_name, method_style};
 use crate::study::workbench::{Action, Focus, Opened};
 use yew::prelude::*;
@@ -43,15 +45,15 @@ pub fn view(ui: &Ui) -> Html {
                 if let Some(certificate) = &entry.choice.certificate {
                     <p class="guarantee">{ wording::guarantee(certificate, request.choice.epsilon) }</p>
                 }
-                if scored > 0 { <ChartView chart={charts::spread_by_seeds(selected)} dark={ui.dark} /> }
+                if scored > 0 { { ui.chart(charts::spread_by_seeds(selected), false) } }
                 if selected.entries.len() > 1 { { methods(ui, selected, entry) } }
-                if scored > 1 {
-                    { fold("Differences at every number of seeds", html! { <ChartView chart={charts::differences(selected)} dark={ui.dark} /> }) }
+                if ui.parts.is_some() && ui.shows(Part::Effort) { { effort(selected) } }
+                if selected.entries.len() > 1 && ui.parts.is_none() {
+                    if scored > 1 { { fold("Differences at every number of seeds", ui.chart(charts::differences(selected), false)) } }
+                    { fold("What each method took", effort(selected)) }
                 }
-                if let Some(chart) = (!selected.by_appeal.is_empty()).then(|| charts::popular_and_niche(selected)) {
-                    <div><ChartView chart={chart.clone()} dark={ui.dark} />{ legend(&chart, ui.dark) }</div>
-                }
-                { seeds(ui, opened, entry) }
+                if !selected.by_appeal.is_empty() { { ui.chart(charts::popular_and_niche(selected), true) } }
+                if ui.shows(Part::Tables) { { seeds(ui, opened, entry) } }
             </>
         },
     )
@@ -86,6 +88,19 @@ fn methods(ui: &Ui, selected: &Selected, focused: &Entry) -> Html {
                 <th class="figure" title="From the first method, under the same coin flips">{ "Paired difference" }</th>
             </tr></thead>
             <tbody>{ for selected.entries.iter().map(row) }</tbody>
+        </table>
+    }
+}
+
+fn effort(selected: &Selected) -> Html {
+    html! {
+        <table aria-label="Work done">
+            <thead><tr><th>{ "Method" }</th><th>{ "Work" }</th><th class="figure">{ "Time" }</th></tr></thead>
+            <tbody>
+                for Entry { choice, .. } in &selected.entries {
+                    <tr><td>{ method_name(choice.method) }</td><td>{ &choice.effort }</td><td class="figure">{ wording::duration(choice.seconds) }</td></tr>
+                }
+            </tbody>
         </table>
     }
 }
@@ -129,8 +144,8 @@ pub fn seed_buttons(ui: &Ui, opened: &Opened, seeds: &[Node]) -> Html {
     let (overview, seeds) = (opened.ready.overview.clone(), seeds.to_vec());
     html! {
         <div class="row">
-            <button onclick={ui.on(|_| Action::AdoptSeeds)}>{ "Simulate these seeds" }</button>
-            <CopyButton label="Copy seeds" hint="One label a line" text={move |()| overview.labels.names(&seeds).join("\n")} />
+            if ui.shows(Part::Views) { <button onclick={ui.on(|_| Action::AdoptSeeds)}>{ "Simulate these seeds" }</button> }
+            <CopyButton label="Copy seeds" hint="One label a line" text={move |()| seeds.iter().map(|&seed| guarded(overview.labels.get(seed)) + "\n").collect::<String>()} />
         </div>
     }
 }
@@ -138,6 +153,9 @@ pub fn seed_buttons(ui: &Ui, opened: &Opened, seeds: &[Node]) -> Html {
 /// The seeds in focus, as a run of names.
 pub fn seed_list(ui: &Ui, opened: &Opened, title: &str) -> Html {
     let (seeds, on_reveal) = (ui.bench.seeds_on_screen(), ui.on(Action::Reveal));
+    if !ui.shows(Part::Tables) {
+        return html! {};
+    }
     html! {
         <div class="stack tight">
             <h3>{ title }</h3>

@@ -2,14 +2,17 @@
 
 use super::Ui;
 use super::controls::{checkbox, fold, pick};
-use super::network_setup::file_button;
+use super::files_setup::file_button;
+use super::item_setup::Slider;
 use crate::engine::air::Rule;
 use crate::engine::diffusion::Model;
 use crate::engine::topics::ModelKind;
-use crate::study::scenario::{LogSource, Probabilities, Role};
+use crate::study::jobs::export::Export;
+use crate::study::scenario::{JobKind, LogSource, Probabilities, Role, Source};
 use crate::study::wording::model_name;
 use crate::study::workbench::Action;
 use crate::web::browser::fresh_seed;
+use crate::web::canvas::Palette;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui) -> Html {
@@ -33,7 +36,7 @@ pub fn view(ui: &Ui) -> Html {
             { fold("Model file", html! {
                 <div class="row">
                     { file_button(ui, "Open a model…", Some(Role::Model)) }
-                    <button disabled={ui.bench.fitted().is_none()} onclick={ui.on(|_| Action::SaveModel)}>{ "Save model" }</button>
+                    <button disabled={ui.bench.fitted().is_none()} onclick={ui.on(|_| Action::Export(Export::Model))}>{ "Save model" }</button>
                 </div>
             }) }
             { fold("Sampling", sampling(ui)) }
@@ -69,8 +72,10 @@ fn probabilities(ui: &Ui) -> Html {
         rule => rule,
     };
     let p = if let Probabilities::Constant(p) = rule { p } else { 0.1 };
+    let own =
+        if matches!(scenario.network, Source::Drawn(_)) { "As drawn" } else { "From the file" };
     let rules = [
-        (Probabilities::File, in_file, "From the file", "As the file gives them."),
+        (Probabilities::File, in_file, own, ""),
         (
             Probabilities::Wc,
             !topical,
@@ -156,17 +161,42 @@ fn air(ui: &Ui) -> Html {
     }
 }
 
+/// For lessons, where a slider says more than a field.
+pub fn slider_or_rule(ui: &Ui) -> Html {
+    let Probabilities::Constant(share) = ui.scenario.model.probabilities else {
+        return probabilities(ui);
+    };
+    let shell = ui.shell.clone();
+    let on_move = move |p| {
+        shell.nudge(vec![Action::edit(move |scenario| {
+            scenario.model.probabilities = Probabilities::Constant(p)
+        })])
+    };
+    html! { <Slider name="Chance that a try succeeds" colour={Palette::of(ui.dark).reached} {share} {on_move} /> }
+}
+
+pub fn runs(ui: &Ui) -> Html {
+    html! {
+        <>
+            { ui.number("Runs", ui.scenario.sampling.runs, "Four times the runs halves the interval.", |scenario, runs| {
+                (scenario.sampling.runs, scenario.sampling.exact) = (runs, false);
+            }) }
+            <button onclick={ui.edit(|scenario, _| scenario.sampling.rng_seed = fresh_seed())}>{ "Draw fresh samples" }</button>
+        </>
+    }
+}
+
 fn sampling(ui: &Ui) -> Html {
     let sampling = ui.scenario.sampling;
     html! {
         <>
-            { ui.number("Runs", sampling.runs, "Four times the runs halves the interval.", |scenario, runs| {
-                (scenario.sampling.runs, scenario.sampling.exact) = (runs, false);
-            }) }
+            { runs(ui) }
             { ui.number("Random seed", sampling.rng_seed, "The same seed gives the same numbers on any device.", |scenario, seed| {
                 scenario.sampling.rng_seed = seed;
             }) }
-            <button onclick={ui.edit(|scenario, _| scenario.sampling.rng_seed = fresh_seed())}>{ "Draw fresh samples" }</button>
+            if ui.scenario.job == JobKind::Spread {
+                { checkbox("Chart the estimate as runs add up".into(), sampling.settling, "", ui.edit(|scenario, on| scenario.sampling.settling = on)) }
+            }
         </>
     }
 }

@@ -1,7 +1,7 @@
 //! The samplers' race.
 
 use super::Ui;
-use super::chart::{ChartView, swatch};
+use super::chart::swatch;
 use super::controls::fold;
 use super::maximize::seed_list;
 use super::results::dated;
@@ -22,7 +22,7 @@ pub fn view(ui: &Ui) -> Html {
             <>
                 { gap_headline(title, focused.gap.ratio(), verdicts::lane_outcome(focused, request.race.target)) }
                 <p class="guarantee">{ SIMULATED_TRUTH }</p>
-                <ChartView chart={charts::race(raced)} dark={ui.dark} />
+                { ui.chart(charts::race(raced), false) }
                 <table aria-label="Samplers">
                     <thead><tr><th>{ "Sampler" }</th><th class="figure">{ "Samples per arc" }</th><th class="figure">{ "Gap ratio" }</th></tr></thead>
                     <tbody>

@@ -3,11 +3,11 @@
 use super::controls::switch;
 use super::{Ui, evaluate, learn, maximize, race, robust, simulate};
 use crate::engine::statistics::{Estimate, Lift};
+use crate::study::route::Part;
 use crate::study::scenario::{JobKind, LogSource};
 use crate::study::verdicts;
 use crate::study::wording::{self, model_name, source_name};
 use crate::study::workbench::{Action, Status};
-use crate::web::browser::download;
 use yew::prelude::*;
 
 pub fn view(ui: &Ui) -> Html {
@@ -29,10 +29,10 @@ pub fn view(ui: &Ui) -> Html {
         Status::Failed(_) => "failed",
     };
     html! {
-        <section class="results panel" aria-label="Results" data-state={state}>
+        <section class="results panel" aria-label="Results" data-state={state} tabindex="0">
             { activity(ui) }
             <div class="stack loose">
-                if matches!(ui.scenario.job, JobKind::Robust | JobKind::Sample) {
+                if matches!(ui.scenario.job, JobKind::Robust | JobKind::Sample) && ui.shows(Part::Views) {
                     { switch("Robustness", &[(JobKind::Robust, "Robust seeds"), (JobKind::Sample, "Sampling race")], ui.scenario.job, ui.on(Action::View)) }
                 }
                 if let Status::Failed(problem) = &status { <p class="notice failed" role="alert">{ &problem.message }</p> }
@@ -112,11 +112,6 @@ pub fn headline(
 fn basis(ui: &Ui, finished: bool) -> Html {
     let Some(opened) = ui.bench.opened() else { return html! {} };
     let scenario = &opened.scenario;
-    let save = |name: &'static str,
-                text: fn(&crate::study::workbench::Workbench) -> Option<String>| {
-        let shell = ui.shell.clone();
-        move |_| text(&shell.bench.borrow()).map_or((), |text| download(name, &text))
-    };
     html! {
         <div class="stack basis">
             <h3>{ "What this rests on" }</h3>
@@ -133,12 +128,12 @@ fn basis(ui: &Ui, finished: bool) -> Html {
                     if let Some(item) = &model.item { <dt>{ "Item" }</dt><dd>{ &item.description }</dd> }
                 }
             </dl>
-            <div class="row">
-                <button disabled={!finished} onclick={save("kindling-results.json", |bench| Some(format!("{:#}\n", bench.report()?)))}>
-                    { "Save results" }
-                </button>
-                <button onclick={save("kindling-scenario.json", |bench| Some(bench.scenario().to_json()))}>{ "Save scenario" }</button>
-            </div>
+            if ui.parts.is_none() {
+                <div class="row">
+                    { ui.save_button("Save results", "kindling-results.json", finished, |bench| Some(format!("{:#}\n", bench.report()?))) }
+                    { ui.save_button("Save scenario", "kindling-scenario.json", true, |bench| Some(bench.scenario().to_json())) }
+                </div>
+            }
         </div>
     }
 }

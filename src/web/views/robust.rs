@@ -1,7 +1,6 @@
 //! The robust seeds, and how sure one can be of them.
 
 use super::Ui;
-use super::chart::{ChartView, legend};
 use super::controls::{CopyButton, TextEditor};
 use super::maximize::seed_list;
 use super::node_table::node_link;
@@ -11,6 +10,7 @@ use crate::formats::measurements::{self, Measurement};
 use crate::formats::text::counted;
 use crate::study::charts;
 use crate::study::jobs::robust::{Origin, Robust, Scored};
+use crate::study::route::Part;
 use crate::study::scenario::Uncertainty;
 use crate::study::verdicts::{self, floor_percent, origin_name};
 use crate::study::wording::{decimal, estimate, percent, rounded};
@@ -56,17 +56,19 @@ pub fn view(ui: &Ui) -> Html {
                     { sets(ui, robust, set) }
                 }
                 <p class="help">{ intervals }</p>
-                if robust.sweep.len() > 1 { <div><ChartView chart={sweep.clone()} dark={ui.dark} />{ legend(&sweep, ui.dark) }</div> }
+                if robust.sweep.len() > 1 { { ui.chart(sweep, true) } }
                 { seed_list(ui, opened, "Whom to tell first") }
-                if !robust.suspects.is_empty() { { suspects(ui, opened, robust) } }
+                if !robust.suspects.is_empty() && ui.shows(Part::Tables) { { suspects(ui, opened, robust) } }
             </>
         }
     });
     html! {
         <>
             { dated(slot.current().is_some(), result.unwrap_or_default()) }
-            <TextEditor label="Your measurements" button="Use these counts" value={measurements::write(&ui.scenario.robustness.measured)}
-                help="One arc a line: source, target, successes, trials." on_apply={ui.on(Action::SetMeasured)} />
+            if ui.shows(Part::Tables) {
+                <TextEditor label="Your measurements" button="Use these counts" value={measurements::write(&ui.scenario.robustness.measured)}
+                    help="One arc a line: source, target, successes, trials." on_apply={ui.on(Action::SetMeasured)} />
+            }
         </>
     }
 }

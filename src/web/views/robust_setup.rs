@@ -39,7 +39,7 @@ pub fn view(ui: &Ui) -> Html {
     }
 }
 
-fn intervals(ui: &Ui) -> Html {
+pub fn intervals(ui: &Ui) -> Html {
     let Some(opened) = ui.bench.opened() else { return html! {} };
     let (source, overview) = (opened.request.robust.intervals.source, &opened.ready.overview);
     let width = if let Uncertainty::Width(width) = source { width } else { DEFAULT_WIDTH };

@@ -2,7 +2,6 @@
 
 use crate::engine::graph::Node;
 use crate::study::jobs::open::Overview;
-use crate::study::scenario::JobKind;
 use crate::web::Shared;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -12,7 +11,7 @@ const MOST_MATCHES: usize = 7;
 #[derive(PartialEq, Properties)]
 pub struct SearchProps {
     pub overview: Shared<Overview>,
-    pub job: JobKind,
+    pub picks: &'static [(&'static str, bool)],
     pub on_reveal: Callback<Node>,
     pub on_pick: Callback<(Node, bool)>,
 }
@@ -42,11 +41,6 @@ pub fn Search(props: &SearchProps) -> Html {
     let onkeydown = choose.filter_reform(move |event: KeyboardEvent| {
         first.filter(|_| event.key() == "Enter").map(|node| (node, None))
     });
-    let picks: &[(&str, bool)] = match props.job {
-        JobKind::Spread | JobKind::Robust => &[("Seed", false)],
-        JobKind::Select => &[("Force in", false), ("Keep out", true)],
-        _ => &[],
-    };
     html! {
         <div class="search">
             <input type="search" aria-label="Find a node" placeholder="Find a node" value={(*query).clone()} {oninput}
@@ -56,7 +50,7 @@ pub fn Search(props: &SearchProps) -> Html {
                     for &node in matches.iter() {
                         <li>
                             <button class="plain name" onclick={choose.reform(move |_| (node, None))}>{ props.overview.labels.get(node) }</button>
-                            for &(name, modified) in picks {
+                            for &(name, modified) in props.picks {
                                 <button class="link" onclick={choose.reform(move |_| (node, Some(modified)))}>{ name }</button>
                             }
                         </li>

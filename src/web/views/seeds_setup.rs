@@ -31,29 +31,42 @@ pub fn number_of_seeds(ui: &Ui) -> Html {
     )
 }
 
-fn own_seeds(ui: &Ui) -> Html {
+pub fn own_seeds(ui: &Ui) -> Html {
+    let typed = editor(
+        ui,
+        NodeList::Seeds,
+        "Use these seeds",
+        "One label a line, or all on one line between commas.",
+    );
     html! {
         <>
             <p class="help">{ "Those who are told first. Click a node to add or remove it." }</p>
             { chips(ui, NodeList::Seeds) }
-            { editor(ui, NodeList::Seeds, "Use these seeds", "One label a line, or all on one line between commas.") }
+            { if ui.parts.is_some() { fold("Or type them", typed) } else { typed } }
         </>
     }
 }
 
-fn selection(ui: &Ui) -> Html {
+pub fn methods(ui: &Ui) -> Html {
     let selection = &ui.scenario.selection;
     let offered = Method::ALL
         .into_iter()
         .filter(|method| method.suits(ui.scenario.model.kind))
         .filter(|&method| method != Method::Ranking || !selection.ranking.is_empty());
     html! {
+        <fieldset>
+            <legend>{ "Methods to compare" }</legend>
+            for method in offered { { method_box(ui, method) } }
+        </fieldset>
+    }
+}
+
+fn selection(ui: &Ui) -> Html {
+    let selection = &ui.scenario.selection;
+    html! {
         <>
             { number_of_seeds(ui) }
-            <fieldset>
-                <legend>{ "Methods to compare" }</legend>
-                for method in offered { { method_box(ui, method) } }
-            </fieldset>
+            { methods(ui) }
             if ui.scenario.model.kind.has_topics() {
                 { checkbox("Also a popular and a niche item".into(), selection.popular_and_niche,
                     "One that appeals in every topic, and one that appeals in this item's main topic.",

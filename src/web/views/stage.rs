@@ -3,25 +3,105 @@
 use super::controls::switch;
 use super::icons::Icon;
 use super::search::Search;
-use super::{Ui, item_setup, network_setup, timeline};
-use crate::engine::diffusion::Model;
+use super::{Ui, files_setup, item_setup, legend, timeline};
 use crate::engine::graph::Node;
 use crate::engine::layout::Point;
 use crate::engine::topics::ModelKind;
 use crate::formats::text::{counted, grouped};
-use crate::study::jobs::picture::DotId;
+use crate::study::jobs::{cascade::Cascade, picture::DotId, spread::Spread};
 use crate::study::request::NodeList;
-use crate::study::scenario::JobKind;
-use crate::study::wording::{self, percent};
-use crate::study::workbench::{Action, Overlay, Status};
-use crate::web::Shared;
-use crate::web::canvas::{ATTENTION_LEVELS, CHANCE_LEVELS, Canvas, Layer, Palette, Readout, Scene};
+use crate::study::route::Part;
+use crate::study::scenario::{JobKind, Probabilities, Source};
+use crate::study::wording;
+use crate::study::workbench::{Action, Hit, Opened, Overlay, Status, Stroke, Workbench};
+use crate::web::canvas::{Canvas, Layer, Pick, Readout, Scene};
+use crate::web::{Shared, intake};
+use std::cell::OnceCell;
 use std::rc::Rc;
 use yew::prelude::*;
 
+/// On more arcs than this, their probabilities would hide the picture.
+const MOST_LABELLED_ARCS: usize = 60;
+
 pub fn view(ui: &Ui) -> Html {
-    let (bench, results) = (ui.bench, &ui.bench.results);
-    let scene = bench.opened().zip(results.picture.latest()).map(|(opened, (_, picture))| Scene {
+    let (bench, job, shell) = (ui.bench, ui.scenario.job, ui.shell.clone());
+    let runs_model = job.runs_model() && job != JobKind::Sample;
+    let mut overlays =
+        vec![(Overlay::Cascade, "One cascade"), (Overlay::Chances, "Chance of reach")];
+    if bench.overlay == Overlay::Reverse
+        || (job == JobKind::Select && ui.scenario.model.kind != ModelKind::Air)
+    {
+        overlays.push((Overlay::Reverse, "Reverse sample"));
+    }
+    let picks: &[(&str, bool)] = match job {
+        _ if bench.sketching.tool.is_some() => &[("Use the tool", false)],
+        _ if !picks_seeds(bench) => &[],
+        JobKind::Spread | JobKind::Robust => &[("Seed", false)],
+        JobKind::Select => &[("Force in", false), ("Keep out", true)],
+        _ => &[],
+    };
+    let toolbar = html! { if runs_model { { switch("Picture", &overlays, bench.overlay, ui.on(Action::Show)) } } };
+    html! {
+        <Stage
+            scenes={bench.opened().map(|opened| scenes(ui, opened)).unwrap_or_default()}
+            remote={ui.canvas.clone()}
+            revealed={bench.revealed.as_ref().map(Shared::from)}
+            {picks}
+            job={(bench.sketching.tool.is_none() && picks_seeds(bench)).then_some(job)}
+            number={ui.scenario.sampling.cascade.saturating_add(1)}
+            with_timeline={runs_model && bench.overlay != Overlay::Chances && ui.shows(Part::Timeline)}
+            toolbar={ui.shows(Part::Toolbar).then_some(toolbar)}
+            mixer={if ui.shows(Part::Item) { item_setup::mixer(ui, true) } else { html! {} }}
+            legend={legend::view(ui)}
+            message={message(ui)}
+            on_pick={move |pick| {
+                let action = action_for(&shell.bench.borrow(), pick);
+                action.into_iter().for_each(|action| shell.act(action));
+            }}
+            on_new_run={ui.edit(|scenario, _| scenario.sampling.cascade = scenario.sampling.cascade.wrapping_add(1))}
+        />
+    }
+}
+
+fn picks_seeds(bench: &Workbench) -> bool {
+    let picks = |part: &Part| matches!(part, Part::Seeds | Part::Rival | Part::Drawing);
+    bench.place.parts().is_none_or(|parts| parts.iter().any(picks))
+}
+
+fn action_for(bench: &Workbench, Pick { hit, pane, modified }: Pick) -> Option<Action> {
+    if bench.sketching.tool.is_some() {
+        return Some(Action::Sketch(Stroke::Touch(hit)));
+    }
+    let (Hit::Node(node), true) = (hit, picks_seeds(bench)) else { return None };
+    let list = match (bench.scenario().job, modified) {
+        (JobKind::Spread, _) if pane == 1 => NodeList::Rival,
+        (JobKind::Spread | JobKind::Robust, _) => NodeList::Seeds,
+        (JobKind::Select, false) => NodeList::Include,
+        (JobKind::Select, true) => NodeList::Exclude,
+        _ => return None,
+    };
+    Some(Action::Toggle(list, node))
+}
+
+fn scenes(ui: &Ui, opened: &Opened) -> Vec<Scene> {
+    let (bench, results, labels) = (ui.bench, &ui.bench.results, &opened.ready.overview.labels);
+    let Some((_, picture)) = results.picture.latest() else { return Vec::new() };
+    let (spread, shows_chances) = (results.spread.current(), bench.overlay == Overlay::Chances);
+    let layer = |cascade: Option<&Rc<Cascade>>, spread: Option<&Rc<Spread>>| match shows_chances {
+        true => spread.map_or(Layer::Bare, |spread| Layer::Chances(spread.into())),
+        false => cascade.map_or(Layer::Bare, |cascade| Layer::Cascade(cascade.into())),
+    };
+    let is_as_drawn =
+        matches!(opened.scenario.model.probabilities, Probabilities::Auto | Probabilities::File);
+    let arcs = match &opened.scenario.network {
+        Source::Drawn(drawing) if is_as_drawn && drawing.arcs.len() <= MOST_LABELLED_ARCS => {
+            let dot =
+                |label: &String| labels.iter().position(|own| own == label).unwrap_or(0) as DotId;
+            drawing.arcs.iter().map(|(source, target, p)| (dot(source), dot(target), *p)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let first = Scene {
         picture: picture.into(),
         overview: (&opened.ready.overview).into(),
         seeds: bench.seeds_on_screen().to_vec(),
@@ -39,49 +119,33 @@ pub fn view(ui: &Ui) -> Html {
             .race
             .current()
             .and_then(|raced| Some(raced.lane(bench.focus.sampler)?.attention.clone())),
-        layer: match bench.overlay {
-            Overlay::Cascade => {
-                results.cascade.current().map(|cascade| Layer::Cascade(cascade.into()))
-            }
-            Overlay::Chances => {
-                results.spread.current().map(|spread| Layer::Chances(spread.into()))
-            }
-        }
-        .unwrap_or(Layer::Bare),
-        leanings: bench.fitted().filter(|_| shows_topics(ui)).map(|fitted| fitted.leanings.clone()),
+        layer: layer(results.cascade.current(), spread),
+        leanings: legend::topics(ui).map(|fitted| fitted.leanings.clone()),
         dark: ui.dark,
-    });
-    let overlays = [(Overlay::Cascade, "One cascade"), (Overlay::Chances, "Chance of reach")];
-    let (shell, runs_model) =
-        (ui.shell.clone(), ui.scenario.job.runs_model() && ui.scenario.job != JobKind::Sample);
-    html! {
-        <Stage
-            {scene}
-            revealed={bench.revealed.as_ref().map(Shared::from)}
-            job={ui.scenario.job}
-            number={ui.scenario.sampling.cascade.saturating_add(1)}
-            with_timeline={runs_model && bench.overlay == Overlay::Cascade}
-            toolbar={if runs_model { switch("Picture", &overlays, bench.overlay, ui.on(Action::Show)) } else { html! {} }}
-            mixer={item_setup::mixer(ui, true)}
-            legend={legend(ui)}
-            message={message(ui)}
-            on_pick={move |(node, modified)| {
-                let list = match (shell.bench.borrow().scenario().job, modified) {
-                    (JobKind::Spread | JobKind::Robust, _) => NodeList::Seeds,
-                    (JobKind::Select, false) => NodeList::Include,
-                    (JobKind::Select, true) => NodeList::Exclude,
-                    _ => return,
-                };
-                shell.act(Action::Toggle(list, node));
-            }}
-            on_new_run={ui.edit(|scenario, _| scenario.sampling.cascade = scenario.sampling.cascade.wrapping_add(1))}
-        />
-    }
-}
-
-fn shows_topics(ui: &Ui) -> bool {
-    let topical = !ui.scenario.job.runs_model() || ui.scenario.model.kind.has_topics();
-    topical && ui.bench.fitted().is_some_and(|fitted| fitted.model.topics() > 1)
+        caption: None,
+        arcs,
+        selected: match &bench.sketching.selected[..] {
+            [] => Vec::new(),
+            selected => labels.find_all(selected).into_iter().flatten().collect(),
+        },
+        is_being_drawn: bench.sketching.tool.is_some(),
+    };
+    let Some((_, seeds)) = &opened.request.spread.rival else { return vec![first] };
+    let second = Scene {
+        seeds: seeds.clone(),
+        layer: layer(
+            results.rival_cascade.current(),
+            spread.and_then(|spread| Some(&spread.rival.as_ref()?.spread)),
+        ),
+        caption: Some("B"),
+        arcs: if opened.scenario.rival.probability.is_some() {
+            Vec::new()
+        } else {
+            first.arcs.clone()
+        },
+        ..first.clone()
+    };
+    vec![Scene { caption: Some("A"), ..first }, second]
 }
 
 /// What stands in for the picture while there is none.
@@ -92,7 +156,12 @@ fn message(ui: &Ui) -> Html {
             <>
                 <h2>{ format!("This scenario needs {}", file.name) }</h2>
                 <p>{ "Drop it here, and the experiment carries on. It stays on this device." }</p>
-                { network_setup::file_button(ui, "Choose the file…", Some(role)) }
+                { files_setup::file_button(ui, "Choose the file…", Some(role)) }
+                if let Some((address, url)) = file.url.clone().and_then(|address| Some((address.clone(), intake::parse_url(&address)?))) {
+                    <button class="primary" title={url.href()} onclick={let shell = ui.shell.clone(); move |_| shell.open_url(Some(role), address.clone())}>
+                        { format!("Fetch it from {}", url.host()) }
+                    </button>
+                }
             </>
         },
         (None, Status::Failed(problem)) => html! { <p>{ problem.message }</p> },
@@ -104,93 +173,40 @@ fn message(ui: &Ui) -> Html {
     html! { <div class="stage-message stack">{ contents }</div> }
 }
 
-fn legend(ui: &Ui) -> Html {
-    let palette = Palette::of(ui.dark);
-    let key = |shape: &'static str, colour: &str, name: String| {
-        html! {
-            <li><span class={classes!("key", shape)} style={format!("color:{colour}")} />{ name }</li>
-        }
-    };
-    let (kind, mut keys) =
-        (ui.scenario.model.kind, vec![key("diamond", palette.seed, "Seed".into())]);
-    let topics = ui
-        .bench
-        .fitted()
-        .filter(|_| shows_topics(ui))
-        .map_or(&[][..], |fitted| &fitted.model.names);
-    let interests = topics
-        .iter()
-        .enumerate()
-        .take(Palette::GROUPS)
-        .map(|(topic, name)| key("dot", palette.group(topic), format!("Likes {name}")));
-    if !ui.scenario.job.runs_model() {
-        keys = interests.collect();
-    } else if ui.scenario.job == JobKind::Sample {
-        let names = ["Arcs sampled about as much as the mean", "3× as much", "30×"];
-        keys.extend(
-            ATTENTION_LEVELS
-                .iter()
-                .zip(names)
-                .map(|(&(_, shade), name)| key("dash", palette.chances[shade], name.into())),
-        );
-    } else if ui.bench.overlay == Overlay::Chances {
-        keys.push(key("dot", palette.idle[0], "Under 1%".into()));
-        keys.extend(
-            CHANCE_LEVELS
-                .iter()
-                .zip(palette.chances)
-                .map(|(&least, colour)| key("disc", colour, format!("{}+", percent(least)))),
-        );
-    } else {
-        keys.push(key("disc", palette.reached, "Reached".into()));
-        keys.extend(interests);
-        keys.extend(topics.is_empty().then(|| key("dot", palette.idle[0], "Not reached".into())));
-        keys.extend(
-            (kind != ModelKind::Air).then(|| key("cross", palette.failed, "Failed try".into())),
-        );
-        keys.extend(
-            (kind.blind() == Model::Lt)
-                .then(|| key("ring", palette.reached, "Threshold filling".into())),
-        );
-    }
-    if ui.scenario.job == JobKind::Robust {
-        keys.splice(
-            1..1,
-            [
-                key("down", palette.ink, "Lower seed".into()),
-                key("up", palette.ink, "Upper seed".into()),
-            ],
-        );
-    }
-    let shape = ui.bench.results.picture.latest().map(|(_, picture)| &picture.shape);
-    let part = ui
-        .bench
-        .opened()
-        .zip(shape)
-        .and_then(|(opened, shape)| wording::picture_limits(shape, &opened.ready.overview));
-    html! { <ul class="legend">{ for keys }if let Some(part) = part { <li>{ part }</li> }</ul> }
-}
-
 #[derive(PartialEq, Properties)]
 struct StageProps {
-    scene: Option<Scene>,
+    scenes: Vec<Scene>,
+    remote: Remote,
     revealed: Option<Shared<Node>>,
-    job: JobKind,
+    /// What a search offers to do with a node, and whether a click would need a modifier for that.
+    picks: &'static [(&'static str, bool)],
+    /// The view, if a click picks a seed for it.
+    job: Option<JobKind>,
     number: u32,
     with_timeline: bool,
-    toolbar: Html,
+    toolbar: Option<Html>,
     mixer: Html,
     legend: Html,
     message: Html,
-    on_pick: Callback<(Node, bool)>,
+    on_pick: Callback<Pick>,
     on_new_run: Callback<MouseEvent>,
 }
 
 /// Lets a control reach the canvas, which exists only after the first render.
-#[derive(Clone)]
-pub struct Remote(Rc<std::cell::OnceCell<Rc<Canvas>>>);
+#[derive(Clone, Default)]
+pub struct Remote(Rc<OnceCell<Rc<Canvas>>>);
+
+impl PartialEq for Remote {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 impl Remote {
+    pub fn get(&self) -> Option<&Rc<Canvas>> {
+        self.0.get()
+    }
+
     pub fn on<T>(&self, steer: impl Fn(&Rc<Canvas>, T) + 'static) -> Callback<T> {
         let canvas = self.0.clone();
         Callback::from(move |input| canvas.get().map_or((), |canvas| steer(canvas, input)))
@@ -200,20 +216,20 @@ impl Remote {
 #[component]
 fn Stage(props: &StageProps) -> Html {
     let (element, readout) = (use_node_ref(), use_state_eq(Readout::default));
-    let remote = Remote(use_memo((), |()| std::cell::OnceCell::new()));
+    let remote = &props.remote;
     {
         let (remote, element, setter, on_pick) =
             (remote.clone(), element.clone(), readout.setter(), props.on_pick.clone());
-        use_effect_with(props.scene.clone(), move |scene| {
+        use_effect_with(props.scenes.clone(), move |scenes| {
             let create = || {
                 let element = element.cast().expect("the canvas is mounted");
                 Canvas::new(
                     element,
                     move |readout| setter.set(readout),
-                    move |node, modified| on_pick.emit((node, modified)),
+                    move |pick| on_pick.emit(pick),
                 )
             };
-            remote.0.get_or_init(create).show(scene.clone());
+            remote.0.get_or_init(create).show(scenes.clone());
         });
     }
     let reveal = remote.on(|canvas, node| canvas.reveal(node));
@@ -223,23 +239,25 @@ fn Stage(props: &StageProps) -> Html {
             node.iter().for_each(|node| reveal.emit(**node))
         });
     }
-    let scene = props.scene.as_ref();
+    let on_pick =
+        props.on_pick.reform(|(node, modified)| Pick { hit: Hit::Node(node), pane: 0, modified });
     let classes = classes!(readout.zoomed.then_some("zoomed"), readout.marked.map(|_| "over-node"));
     html! {
         <section class="stage" aria-label="Picture of the network">
-            <div class="row toolbar">
-                if let Some(scene) = scene {
-                    <Search overview={scene.overview.clone()} job={props.job}
-                        on_reveal={reveal} on_pick={props.on_pick.clone()} />
-                }
-                { props.toolbar.clone() }
-            </div>
+            if let Some(toolbar) = &props.toolbar {
+                <div class="row toolbar">
+                    if let Some(scene) = props.scenes.first() {
+                        <Search overview={scene.overview.clone()} picks={props.picks} on_reveal={reveal} {on_pick} />
+                    }
+                    { toolbar.clone() }
+                </div>
+            }
             { props.mixer.clone() }
             <div class="picture">
                 <canvas ref={element} class={classes} tabindex="0" role="img"
                     aria-label="The network. Arrow keys pan, plus and minus zoom, and space plays. The results list the same nodes." />
                 // Always one child: yew matches children from the end, and would replace the canvas.
-                { scene.zip(readout.marked).and_then(|(scene, marked)| tooltip(scene, marked, props.job)).unwrap_or_default() }
+                { readout.marked.and_then(|(dot, at, pane)| tooltip(props.scenes.get(pane)?, dot, at, props.job)).unwrap_or_default() }
                 <div class="zoom">
                     { Icon::Plus.button("Zoom in", remote.on(|canvas, _| canvas.zoom(1.6))) }
                     { Icon::Minus.button("Zoom out", remote.on(|canvas, _| canvas.zoom(1.0 / 1.6))) }
@@ -249,13 +267,13 @@ fn Stage(props: &StageProps) -> Html {
             </div>
             { props.legend.clone() }
             if props.with_timeline {
-                { timeline::view(scene, *readout, props.number, &remote, props.on_new_run.clone()) }
+                { timeline::view(&props.scenes, *readout, props.number, remote, props.on_new_run.clone()) }
             }
         </section>
     }
 }
 
-fn tooltip(scene: &Scene, (id, [x, y]): (DotId, Point), job: JobKind) -> Option<Html> {
+fn tooltip(scene: &Scene, id: DotId, [x, y]: Point, job: Option<JobKind>) -> Option<Html> {
     let (shape, labels) = (&scene.picture.shape, &scene.overview.labels);
     let dot = shape.dots.get(id as usize)?;
     let is_seed = scene.seeds.contains(&dot.node);
@@ -265,6 +283,7 @@ fn tooltip(scene: &Scene, (id, [x, y]): (DotId, Point), job: JobKind) -> Option<
         Layer::Chances(spread) => {
             format!("Chance of being reached: {}", wording::chance(spread, dot.node))
         }
+        Layer::Cascade(cascade) if cascade.backwards => String::new(),
         Layer::Cascade(cascade) => match cascade.trace.activation(id) {
             None => "Not reached in this cascade".to_owned(),
             Some((step, source)) => {
@@ -277,10 +296,10 @@ fn tooltip(scene: &Scene, (id, [x, y]): (DotId, Point), job: JobKind) -> Option<
         },
     };
     let hint = match job {
-        JobKind::Spread if is_seed => "Click to remove it from the seeds",
-        JobKind::Spread => "Click to make it a seed",
-        JobKind::Select => "Click to force it in, Shift-click to keep it out",
-        JobKind::Robust => "Click to add it to your own seeds, or take it off",
+        Some(JobKind::Spread) if is_seed => "Click to remove it from the seeds",
+        Some(JobKind::Spread) => "Click to make it a seed",
+        Some(JobKind::Select) => "Click to force it in, Shift-click to keep it out",
+        Some(JobKind::Robust) => "Click to add it to your own seeds, or take it off",
         _ => "",
     };
     Some(html! {

@@ -3,24 +3,50 @@
 use super::icons::Icon;
 use super::stage::Remote;
 use crate::formats::text::grouped;
+use crate::study::jobs::cascade::Cascade;
 use crate::study::workbench::timeline::Timeline;
 use crate::web::canvas::{Layer, Readout, Scene};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 pub fn view(
-    scene: Option<&Scene>,
+    scenes: &[Scene],
     readout: Readout,
     number: u32,
     remote: &Remote,
     on_new_run: Callback<MouseEvent>,
 ) -> Html {
-    let steps = scene.map_or(0, Scene::steps);
+    let steps = scenes.iter().map(Scene::steps).max().unwrap_or(0);
     let step = readout.step.min(steps);
-    let totals = scene.and_then(|scene| match &scene.layer {
-        Layer::Cascade(cascade) => Some(cascade.totals[step]),
+    let cascades = scenes.iter().filter_map(|scene| match &scene.layer {
+        Layer::Cascade(cascade) => Some((scene.caption, cascade)),
         _ => None,
     });
+    let totals = |cascade: &Cascade| cascade.totals[step.min(cascade.totals.len() - 1)];
+    let (reached, detail) = match cascades.collect::<Vec<_>>()[..] {
+        [] => Default::default(),
+        [(None, cascade)] => {
+            let (active, failures) = totals(cascade);
+            let [count, noun] = if cascade.backwards {
+                ["in the sample", "sample"]
+            } else {
+                ["reached", "cascade"]
+            };
+            (
+                format!("{} {count}", grouped(active as u64)),
+                format!(" · {} failed · {noun} {number}", grouped(failures as u64)),
+            )
+        }
+        ref both => {
+            let each = both.iter().map(|(caption, cascade)| {
+                format!("{} {}", caption.unwrap_or(""), grouped(totals(cascade).0 as u64))
+            });
+            (
+                format!("Reached: {}", each.collect::<Vec<_>>().join(", ")),
+                format!(" · cascade {number}"),
+            )
+        }
+    };
     let steer = |steer: fn(&mut Timeline)| remote.on(move |canvas, _| canvas.steer_timeline(steer));
     let oninput = remote.on(|canvas, event: InputEvent| {
         let step = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
@@ -29,7 +55,7 @@ pub fn view(
     let (icon, action) =
         if readout.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
     html! {
-        <fieldset class="timeline" aria-label="Timeline" disabled={totals.is_none()}>
+        <fieldset class="timeline" aria-label="Timeline" disabled={reached.is_empty()}>
             <div class="transport">
                 { Icon::Back.button("Step back", steer(Timeline::back)) }
                 <span class="main">{ icon.button(action, steer(Timeline::play_or_pause)) }</span>
@@ -37,10 +63,10 @@ pub fn view(
             </div>
             <div class="track">
                 <p>
-                    if let Some((active, failures)) = totals {
-                        <strong>{ format!("{} reached", grouped(active as u64)) }</strong>
+                    if !reached.is_empty() {
+                        <strong>{ &reached }</strong>
                         { format!(" · step {step} of {steps}") }
-                        <span class="wide">{ format!(" · {} failed · cascade {number}", grouped(failures as u64)) }</span>
+                        <span class="wide">{ detail }</span>
                     } else {
                         { "A cascade plays once there are seeds." }
                     }

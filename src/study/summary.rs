@@ -1,4 +1,4 @@
-//! Results for people, as lines of text.
+//! Results for people. The command line prints these, and the page sets them in its report.
 
 use crate::engine::statistics::{Estimate, Lift};
 use crate::engine::trace::{Attempt, NOBODY};
@@ -9,64 +9,77 @@ use crate::study::jobs::learn::Learned;
 use crate::study::jobs::open::Ready;
 use crate::study::jobs::race::{RaceRequest, Raced};
 use crate::study::jobs::robust::Robust;
-use crate::study::jobs::select::Selected;
+use crate::study::jobs::select::{Entry, Selected};
 use crate::study::jobs::spread::Spread;
 use crate::study::report::Subject;
 use crate::study::verdicts;
 use crate::study::wording::{self, decimal, duration, estimate, method_name, percent, rounded};
 
-fn field(name: &str, value: impl std::fmt::Display) -> String {
-    format!("{name:<15}{value}")
+#[derive(Clone, Debug, PartialEq)]
+pub enum Block {
+    Field(&'static str, String),
+    /// Its first row is the heading.
+    Table(Vec<Vec<String>>),
+    Sentence(String),
 }
 
-/// Columns padded to their widest cell.
-fn table(rows: &[Vec<String>]) -> Vec<String> {
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells: Vec<String> =
-            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
-        cells.join("  ").trim_end().to_owned()
+/// For a terminal, with columns padded to their widest cell.
+pub fn lines(blocks: &[Block]) -> Vec<String> {
+    let lines = |block: &Block| match block {
+        Block::Field(name, value) => vec![format!("{name:<15}{value}")],
+        Block::Sentence(sentence) => vec![sentence.clone()],
+        Block::Table(rows) => {
+            let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+            let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
+            let line = |row: &Vec<String>| {
+                let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}"));
+                cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+            };
+            std::iter::once(String::new()).chain(rows.iter().map(line)).collect()
+        }
     };
-    std::iter::once(String::new()).chain(rows.iter().map(line)).collect()
+    blocks.iter().flat_map(lines).collect()
+}
+
+fn field(name: &'static str, value: impl std::fmt::Display) -> Block {
+    Block::Field(name, value.to_string())
 }
 
 fn heading(names: &[&str]) -> Vec<Vec<String>> {
     vec![names.iter().map(|&name| name.to_owned()).collect()]
 }
 
-pub fn inspect(Ready { overview, model, log, .. }: &Ready) -> Vec<String> {
+pub fn inspect(Ready { overview, model, log, .. }: &Ready) -> Vec<Block> {
     let (hub, arcs) = overview.hub;
-    let mut lines = vec![
+    let mut blocks = vec![
         field("Network", wording::size(overview)),
         field("Direction", wording::direction(overview)),
         field("Most out-arcs", format!("{} ({})", overview.labels.get(hub), grouped(arcs as u64))),
     ];
-    lines.extend(model.iter().map(|model| field("Probabilities", wording::probabilities(model))));
-    lines.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
+    blocks.extend(model.iter().map(|model| field("Probabilities", wording::probabilities(model))));
+    blocks.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
     let notes = overview.notes.iter().chain(log.iter().flat_map(|log| &log.notes));
-    lines.extend(notes.map(|note| field("Note", note)));
-    lines
+    blocks.extend(notes.map(|note| field("Note", note)));
+    blocks
 }
 
-fn setting(subject: Subject) -> Vec<String> {
+fn setting(subject: Subject) -> Vec<Block> {
     let Ready { overview, model, log, .. } = subject.ready;
-    let mut lines = vec![field(
+    let mut blocks = vec![field(
         "Network",
         format!("{}. {}", wording::size(overview), wording::direction(overview)),
     )];
-    lines.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
+    blocks.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
     if let Some(model) = model {
-        lines.push(field("Model", wording::model_name(subject.scenario.model.kind)));
-        lines.push(field("Probabilities", wording::probabilities(model)));
-        lines.extend(model.item.iter().map(|item| field("Item", &item.description)));
+        blocks.push(field("Model", wording::model_name(subject.scenario.model.kind)));
+        blocks.push(field("Probabilities", wording::probabilities(model)));
+        blocks.extend(model.item.iter().map(|item| field("Item", &item.description)));
     }
-    lines
+    blocks
 }
 
 /// The spread, or under AIR the lift. `runs` names what it was measured on.
-fn effect(spread: Estimate, lift: Option<Lift<Estimate>>, runs: &str) -> String {
+fn effect(spread: Estimate, lift: Option<Lift<Estimate>>, runs: &str) -> Block {
     let measured = |value| format!("{} (95% interval, {runs})", estimate(value));
     match lift {
         Some(lift) => field(
@@ -77,18 +90,31 @@ fn effect(spread: Estimate, lift: Option<Lift<Estimate>>, runs: &str) -> String 
     }
 }
 
-pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<String> {
-    let (mut lines, tally) = (setting(subject), &result.tally);
-    lines.push(field("Seeds", grouped(result.seeds.len() as u64)));
+pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<Block> {
+    let (mut blocks, tally) = (setting(subject), &result.tally);
+    blocks.push(field("Seeds", grouped(result.seeds.len() as u64)));
     if tally.runs() > 0 {
         let runs = counted(tally.runs() as usize, "run");
-        lines.push(effect(tally.spread(), tally.lift(), &runs));
-        lines.push(field("One cascade", wording::usual_sizes(tally)));
+        blocks.push(effect(tally.spread(), tally.lift(), &runs));
+        blocks.push(field("One cascade", wording::usual_sizes(tally)));
     }
-    lines.extend(
+    blocks.extend(
         result.exact.iter().map(|exact| field("Exact spread", rounded(exact.spread(), 10))),
     );
-    lines.push(field("Time", duration(result.seconds)));
+    if let Some(rival) = &result.rival {
+        let case = format!(
+            "{} under {}",
+            counted(rival.spread.seeds.len(), "seed"),
+            wording::model_name(rival.kind)
+        );
+        let spread = estimate(rival.spread.estimate());
+        blocks.push(field(
+            "Case B",
+            format!("{spread}, for {case}. {}", wording::probabilities(&rival.model)),
+        ));
+        blocks.push(field("B less A", wording::difference(rival.difference)));
+    }
+    blocks.push(field("Time", duration(result.seconds)));
     if with_chances {
         let mut chances = result.chances();
         chances.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -99,32 +125,33 @@ pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<Stri
                 .into_iter()
                 .map(|(node, chance)| vec![labels.get(node).to_owned(), percent(chance)]),
         );
-        lines.extend(table(&rows));
+        blocks.push(Block::Table(rows));
     }
-    lines
+    blocks
 }
 
-pub fn select(subject: Subject, result: &Selected) -> Vec<String> {
-    let (mut lines, first) = (setting(subject), &result.entries[0]);
+/// `first` is the entry to lead with.
+pub fn select(subject: Subject, result: &Selected, first: &Entry) -> Vec<Block> {
+    let mut blocks = setting(subject);
     let choice = &first.choice;
-    lines.push(field(
+    blocks.push(field(
         "Method",
         format!("{}. {}", method_name(choice.method), wording::effort(choice)),
     ));
     let runs = counted(result.runs as usize, "fresh run");
-    lines.extend(
+    blocks.extend(
         first.spreads.last().map(|&spread| effect(spread, first.lifts.last().copied(), &runs)),
     );
-    lines.extend(first.exact.map(|exact| field("Exact spread", rounded(exact, 10))));
+    blocks.extend(first.exact.map(|exact| field("Exact spread", rounded(exact, 10))));
     let epsilon = subject.scenario.selection.epsilon;
-    lines.extend(
+    blocks.extend(
         choice
             .certificate
             .map(|certificate| field("Guarantee", wording::guarantee(&certificate, epsilon))),
     );
 
     for (name, entry) in ["Popular item", "Niche item"].into_iter().zip(&result.by_appeal) {
-        lines.extend(
+        blocks.extend(
             entry
                 .spreads
                 .last()
@@ -147,26 +174,32 @@ pub fn select(subject: Subject, result: &Selected) -> Vec<String> {
         );
         rows.push(row);
     }
-    lines.extend(table(&rows));
+    blocks.push(Block::Table(rows));
     if result.entries.len() > 1 {
-        let mut rows = heading(&["Compared with", "Seeds", name, "Paired difference"]);
-        rows.extend(result.entries[1..].iter().map(|entry| {
+        let reference = &result.entries[0];
+        let difference = format!("Against {}", wording::method_in_text(reference.choice.method));
+        let mut rows = heading(&["Method", "Seeds", name, &difference]);
+        rows.extend(result.entries.iter().map(|entry| {
             vec![
                 method_name(entry.choice.method).to_owned(),
                 entry.seeds().len().to_string(),
                 entry.effects().last().map(|&effect| estimate(effect)).unwrap_or_default(),
-                wording::paired_difference(entry, first),
+                if entry == reference {
+                    String::new()
+                } else {
+                    wording::paired_difference(entry, reference)
+                },
             ]
         }));
-        lines.extend(table(&rows));
+        blocks.push(Block::Table(rows));
     }
-    lines
+    blocks
 }
 
-pub fn cascade(subject: Subject, cascade: &Cascade) -> Vec<String> {
-    let (mut lines, labels) = (setting(subject), &subject.ready.overview.labels);
+pub fn cascade(subject: Subject, cascade: &Cascade) -> Vec<Block> {
+    let (mut blocks, labels) = (setting(subject), &subject.ready.overview.labels);
     let reached = cascade.totals.last().map_or(0, |&(active, _)| active);
-    lines.push(field("Reached", counted(reached, "node")));
+    blocks.push(field("Reached", counted(reached, "node")));
     let mut rows = heading(&["Step", "Source", "Target", "Outcome"]);
     for (number, step) in (1..).zip(&cascade.trace.steps) {
         for (attempts, outcome) in [(&step.failures, "failed"), (&step.successes, "activated")] {
@@ -180,38 +213,38 @@ pub fn cascade(subject: Subject, cascade: &Cascade) -> Vec<String> {
             rows.extend(attempts.iter().map(row));
         }
     }
-    lines.extend(table(&rows));
-    lines
+    blocks.push(Block::Table(rows));
+    blocks
 }
 
-pub fn learn(subject: Subject, learned: &Learned) -> Vec<String> {
-    let mut lines = setting(subject);
+pub fn learn(subject: Subject, learned: &Learned) -> Vec<Block> {
+    let mut blocks = setting(subject);
     let Some((kept, findings)) =
         learned.kept.as_ref().and_then(|kept| Some((kept, kept.findings.as_ref()?)))
     else {
-        return lines;
+        return blocks;
     };
     let (model, overview) = (&kept.fitted().model, &subject.ready.overview);
-    lines.push(field("Model", &kept.fitted().origin));
-    lines.extend(
+    blocks.push(field("Model", &kept.fitted().origin));
+    blocks.extend(
         learned
             .suggestion
             .iter()
             .map(|suggestion| field("Topics", verdicts::suggestion(suggestion))),
     );
-    lines.push(field("Fit", verdicts::ending(learned)));
-    lines.extend(
+    blocks.push(field("Fit", verdicts::ending(learned)));
+    blocks.extend(
         learned.outcome().0.last().map(|last| field("Objective", decimal(last.objective, 1))),
     );
     if model.air.is_none() {
-        lines.push(field("Window", verdicts::window(kept.window)));
-        lines.push(field("Evidence", verdicts::evidence(findings, overview.arcs)));
+        blocks.push(field("Window", verdicts::window(kept.window)));
+        blocks.push(field("Evidence", verdicts::evidence(findings, overview.arcs)));
     }
-    lines.push(field("Cascades", verdicts::sizes(findings)));
-    lines.extend(
+    blocks.push(field("Cascades", verdicts::sizes(findings)));
+    blocks.extend(
         findings.recovery.iter().map(|recovery| field("Truth", verdicts::recovery(recovery))),
     );
-    lines.push(field("Time", duration(learned.seconds)));
+    blocks.push(field("Time", duration(learned.seconds)));
     let mut rows = heading(&[
         "Topic",
         "Share",
@@ -228,18 +261,18 @@ pub fn learn(subject: Subject, learned: &Learned) -> Vec<String> {
         let lists = lists.map(|(labels, listed)| labels.names(listed).join(", "));
         [model.names[topic].clone(), percent(model.prior[topic])].into_iter().chain(lists).collect()
     }));
-    lines.extend(table(&rows));
-    lines
+    blocks.push(Block::Table(rows));
+    blocks
 }
 
-pub fn evaluate(subject: Subject, evaluated: &Evaluated) -> Vec<String> {
-    let mut lines = setting(subject);
-    lines.push(field("Split", verdicts::split(subject.scenario.split)));
-    lines.push(field(
+pub fn evaluate(subject: Subject, evaluated: &Evaluated) -> Vec<Block> {
+    let mut blocks = setting(subject);
+    blocks.push(field("Split", verdicts::split(subject.scenario.split)));
+    blocks.push(field(
         "Topics",
         format!("{} for TIC, {} for AIR and pLSA", evaluated.topics[0], evaluated.topics[1]),
     ));
-    lines.push(field("Time", duration(evaluated.seconds)));
+    blocks.push(field("Time", duration(evaluated.seconds)));
     let mut rows = heading(
         &["AUC"].into_iter().chain(verdicts::TESTS.map(|(name, _)| name)).collect::<Vec<_>>(),
     );
@@ -250,16 +283,16 @@ pub fn evaluate(subject: Subject, evaluated: &Evaluated) -> Vec<String> {
             .map(|roc| roc.as_ref().map_or("-".to_owned(), |roc| decimal(roc.auc, 3)));
         std::iter::once(verdicts::contender_name(tested.contender).to_owned()).chain(aucs).collect()
     }));
-    lines.extend(table(&rows));
-    lines.push(String::new());
-    lines.extend(verdicts::comparisons(evaluated));
-    lines
+    blocks.push(Block::Table(rows));
+    blocks.push(Block::Sentence(String::new()));
+    blocks.extend(verdicts::comparisons(evaluated).into_iter().map(Block::Sentence));
+    blocks
 }
 
-pub fn robust(subject: Subject, robust: &Robust) -> Vec<String> {
-    let (mut lines, labels, first) =
+pub fn robust(subject: Subject, robust: &Robust) -> Vec<Block> {
+    let (mut blocks, labels, first) =
         (setting(subject), &subject.ready.overview.labels, &robust.sets[0]);
-    lines.push(field(
+    blocks.push(field(
         "Intervals",
         format!(
             "{} Their mean width is {}.",
@@ -267,12 +300,12 @@ pub fn robust(subject: Subject, robust: &Robust) -> Vec<String> {
             rounded(robust.intervals.mean_width, 2)
         ),
     ));
-    lines.push(field("Robust seeds", labels.names(&first.seeds).join(", ")));
-    lines.push(field(
+    blocks.push(field("Robust seeds", labels.names(&first.seeds).join(", ")));
+    blocks.push(field(
         "Gap ratio",
         format!("{}, in {}", estimate(first.gap_ratio), duration(robust.seconds)),
     ));
-    lines.push(field("Guarantee", verdicts::robustness(first)));
+    blocks.push(field("Guarantee", verdicts::robustness(first)));
     let mut rows =
         heading(&["Seeds", "Worst spread", "Expected", "Best", "Gap ratio", "Robust ratio"]);
     rows.extend(robust.sets.iter().map(|set| {
@@ -285,7 +318,7 @@ pub fn robust(subject: Subject, robust: &Robust) -> Vec<String> {
             .chain([decimal(set.gap_ratio.mean, 3), bounds])
             .collect()
     }));
-    lines.extend(table(&rows));
+    blocks.push(Block::Table(rows));
     let mut widths = heading(&["Width", "Gap ratio", "Upper bound"]);
     widths.extend(robust.sweep.iter().map(|(width, set)| {
         vec![width.to_string(), decimal(set.gap_ratio.mean, 3), decimal(set.upper_bound, 3)]
@@ -295,22 +328,22 @@ pub fn robust(subject: Subject, robust: &Robust) -> Vec<String> {
         let interval = format!("{} to {}", rounded(arc.lower, 2), rounded(arc.upper, 2));
         vec![labels.get(arc.source).to_owned(), labels.get(arc.target).to_owned(), interval]
     }));
-    lines.extend([widths, arcs].iter().filter(|rows| rows.len() > 1).flat_map(|rows| table(rows)));
-    lines
+    blocks.extend([widths, arcs].into_iter().filter(|rows| rows.len() > 1).map(Block::Table));
+    blocks
 }
 
-pub fn race(subject: Subject, request: &RaceRequest, raced: &Raced) -> Vec<String> {
-    let (mut lines, first) = (setting(subject), &raced.lanes[0]);
-    lines.push(field("Truth", verdicts::SIMULATED_TRUTH));
-    lines.push(field("Outcome", verdicts::lane_outcome(first, request.race.target)));
-    lines.push(field(
+pub fn race(subject: Subject, request: &RaceRequest, raced: &Raced) -> Vec<Block> {
+    let (mut blocks, first) = (setting(subject), &raced.lanes[0]);
+    blocks.push(field("Truth", verdicts::SIMULATED_TRUTH));
+    blocks.push(field("Outcome", verdicts::lane_outcome(first, request.race.target)));
+    blocks.push(field(
         "Robust seeds",
         subject.ready.overview.labels.names(first.gap.seeds()).join(", "),
     ));
-    lines.extend(subject.ready.model.iter().map(|model| {
+    blocks.extend(subject.ready.model.iter().map(|model| {
         field("Theorem 6", verdicts::theorem(verdicts::sample_sizes(request, model)))
     }));
-    lines.push(field("Time", duration(raced.seconds)));
+    blocks.push(field("Time", duration(raced.seconds)));
     let mut rows = heading(&["Sampler", "Rounds", "Samples per arc", "Gap ratio"]);
     rows.extend(raced.lanes.iter().map(|lane| {
         let name = verdicts::sampler_name(lane.sampler).to_owned();
@@ -321,6 +354,6 @@ pub fn race(subject: Subject, request: &RaceRequest, raced: &Raced) -> Vec<Strin
             estimate(lane.gap.ratio()),
         ]
     }));
-    lines.extend(table(&rows));
-    lines
+    blocks.push(Block::Table(rows));
+    blocks
 }

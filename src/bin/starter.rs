@@ -1,0 +1,3 @@
+fn main() {
+    kindling::web::run_starter();
+}
