@@ -12,8 +12,9 @@ const SUB_PATH = "/some/sub-path";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-export async function startSite() {
-  const files = sirv("dist", { dev: true });
+/** @param {string} folder */
+export async function startSite(folder = "dist") {
+  const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(`${SUB_PATH}/`)) return void response.writeHead(404).end();
     request.url = request.url.slice(SUB_PATH.length);
@@ -36,15 +37,22 @@ export async function startSite() {
       const page = await context.newPage();
       /** @type {string[]} */
       const faults = [];
-      page.setDefaultTimeout(120_000);
+      page.setDefaultTimeout(Number(process.env.KINDLING_PATIENCE ?? 120) * 1000);
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
       page.on("request", (request) => {
-        if (!request.url().startsWith(home) && !request.url().startsWith("blob:")) faults.push(request.url());
+        if (![home, "blob:", "data:", "file:"].some((own) => request.url().startsWith(own))) faults.push(request.url());
       });
       await page.goto(new URL(address, home).href);
       return { page, faults };
     },
+
+    /** Takes the site off the network, as the browser's own switch does not reach service workers. */
+    unplug() {
+      server.close();
+      server.closeAllConnections();
+    },
+
     async stop() {
       await browser.close();
       server.close();
@@ -90,6 +98,16 @@ export async function enter(page, label, value) {
  * @param {string} text
  */
 export async function drop(page, name, text) {
+  await dropOnly(page, name, text);
+  await opened(page, name);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ * @param {string} text
+ */
+export async function dropOnly(page, name, text) {
   const dataTransfer = await page.evaluateHandle(
     ([name, text]) => {
       const transfer = new DataTransfer();
@@ -100,15 +118,20 @@ export async function drop(page, name, text) {
   );
   await page.dispatchEvent(".app", "dragover", { dataTransfer });
   await page.dispatchEvent(".drop-zone", "drop", { dataTransfer });
-  await opened(page, name);
 }
 
 /**
+ * Waits for a file, and accepts how it was read. Where that is asked, each row's first node influences its second.
  * @param {Page} page
  * @param {string} name
  */
 export async function opened(page, name) {
   await page.locator(".basis, .refusal").getByText(name).first().waitFor();
+  await settled(page);
+  if (!(await page.getByRole("dialog").count()) || (await page.locator(".refusal").count())) return;
+  if (await page.locator(".question.open").count()) await page.locator(".question button").first().click();
+  await button(page, "Done").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await settled(page);
 }
 
@@ -127,8 +150,26 @@ export async function results(page) {
  * @param {string} name
  */
 export async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFile(await download.path(), "utf8");
+  return readFile(await downloaded(page, button(page, name)), "utf8");
+}
+
+/**
+ * The path of the file that a control gives.
+ * @param {Page} page
+ * @param {import("playwright-core").Locator} control
+ */
+export async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return download.path();
+}
+
+/**
+ * Calls a function of other_tools.py.
+ * @param {unknown[]} call
+ */
+export function otherTool(...call) {
+  const input = JSON.stringify(call);
+  return JSON.parse(execFileSync("python3", ["tests/browser/other_tools.py"], { input, encoding: "utf8" }));
 }
 
 /** @param {string[]} args */

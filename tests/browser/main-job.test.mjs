@@ -110,7 +110,7 @@ test("bad input names the place, and leaves the work as it was", async () => {
   const [before, address] = [timeless(await results(page)), page.url()];
   const refused = async (pattern) => {
     await page.locator(".refusal").getByText(pattern).waitFor();
-    await button(page, "Dismiss").click();
+    await page.getByRole("button", { name: /^(Dismiss|Cancel)$/ }).click();
     assert.deepEqual([timeless(await results(page)), page.url()], [before, address]);
   };
   await enter(page, "Probability", 30);
