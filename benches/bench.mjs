@@ -4,11 +4,13 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { startSite } from "../tests/browser/harness.mjs";
 import { select, simulate } from "./cascades.mjs";
+import { firstScreen } from "./first-screen.mjs";
+import { read } from "./reading.mjs";
 import { robust } from "./robustness.mjs";
 import { gem, learn, learnLarge } from "./topics.mjs";
 
 /** @type {Record<string, (bench: import("./measure.mjs").Bench) => Promise<void>>} */
-const PARTS = { simulate, select, learn, "learn-large": learnLarge, gem, robust };
+const PARTS = { "first-screen": firstScreen, read, simulate, select, learn, "learn-large": learnLarge, gem, robust };
 
 const { values, positionals } = parseArgs({
   options: { repeats: { type: "string", default: "3" }, help: { type: "boolean" } },

@@ -76,6 +76,24 @@ export async function inPage(bench, files, scenario, workers) {
   return { ...report, megabytes };
 }
 
+/**
+ * Returns a function that gives the longest main-thread task since, in ms. Browsers report none under 50.
+ * @param {import("playwright-core").Page} page
+ */
+export async function watchTasks(page) {
+  const durations = await page.evaluateHandle(() => {
+    const durations = [0];
+    new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration))).observe({
+      type: "longtask",
+    });
+    return durations;
+  });
+  return async () => {
+    await page.waitForTimeout(200);
+    return Math.max(...(await durations.jsonValue()));
+  };
+}
+
 /** Runs in the page, and waits without polling until no job is running. */
 function idle() {
   const main = /** @type {Element} */ (document.querySelector("main"));
@@ -90,7 +108,7 @@ function idle() {
  * Of the largest renderer, which holds the page and its workers. Only Linux tells.
  * @param {Bench} bench
  */
-async function peakMegabytes({ site }) {
+export async function peakMegabytes({ site }) {
   const { processInfo } = await (await site.browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const statuses = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/status`);
   const peaks = statuses

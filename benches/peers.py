@@ -1,4 +1,4 @@
-"""Times one job in CyNetDiff or PyNetIM, on one thread and without loading.
+"""Times one job in CyNetDiff or PyNetIM without loading, or loading alone in networkx.
 
 Reads the job as JSON on standard input, and prints its seconds and its answer as JSON.
 """
@@ -13,6 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+import networkx
 import pynetim
 from cynetdiff import models
 
@@ -78,10 +79,26 @@ def pynetim_job(job: Job, arcs: Arcs) -> Callable[[], object]:
     return lambda: model.run_monte_carlo_diffusion(job.runs, 1)
 
 
+def networkx_job(job: Job) -> Callable[[], object]:
+    def read() -> object:
+        graph = networkx.read_edgelist(
+            job.graph, create_using=networkx.DiGraph, data=[("p", float)]
+        )
+        # Freeing it is no part of reading it.
+        kept.append(graph)
+        return graph.number_of_nodes()
+
+    kept: list[object] = []
+    return read
+
+
 def main() -> None:
     job = Job(**json.load(sys.stdin))
-    prepare = {"cynetdiff": cynetdiff_job, "pynetim": pynetim_job}[job.peer]
-    run = prepare(job, read_arcs(job))
+    if job.peer == "networkx":
+        run = networkx_job(job)
+    else:
+        prepare = {"cynetdiff": cynetdiff_job, "pynetim": pynetim_job}[job.peer]
+        run = prepare(job, read_arcs(job))
     started = time.perf_counter()
     answer = run()
     print(json.dumps({"seconds": time.perf_counter() - started, "answer": answer}))

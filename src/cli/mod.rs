@@ -48,7 +48,9 @@ fn explain(problem: &Problem) -> String {
                     Answer::DayFirst(day) => {
                         format!("--day-first {}", if *day { "yes" } else { "no" })
                     }
-                    Answer::FoldIds => "--fold-ids".to_owned(),
+                    Answer::FoldIds(fold) => {
+                        format!("--fold-ids{}", if *fold { "" } else { "=no" })
+                    }
                 }
             }
         };

@@ -1,6 +1,7 @@
 //! The outcomes of experiments on arcs: rows of source, target, successes and trials.
 
 use super::ReadError;
+use super::export::sheet::{guarded, unguarded};
 use super::interner::plain_id;
 use super::roles::{Meaning, Roles};
 use super::table::{self, Top};
@@ -42,7 +43,8 @@ pub fn read(text: &str) -> Result<Vec<Measurement>, ReadError> {
         text,
         outline.require(text, wanted)?,
         |[source, target, successes, trials], _| {
-            let [source, target] = [source, target].map(|label| plain_id(label).to_owned());
+            let [source, target] =
+                [source, target].map(|label| plain_id(unguarded(label)).to_owned());
             let (successes, trials) =
                 (u32::read(plain_id(successes))?, u32::read(plain_id(trials))?);
             if successes > trials {
@@ -64,7 +66,12 @@ pub fn too_many_successes(successes: f64, trials: f64) -> ReadError {
 
 pub fn write(measurements: &[Measurement]) -> String {
     let row = |one: &Measurement| {
-        [one.source.clone(), one.target.clone(), one.successes.to_string(), one.trials.to_string()]
+        [
+            guarded(&one.source),
+            guarded(&one.target),
+            one.successes.to_string(),
+            one.trials.to_string(),
+        ]
     };
     table::write_rows(measurements.iter().map(row))
 }

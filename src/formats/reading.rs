@@ -18,7 +18,7 @@ pub struct Reading {
     /// Whether 02/03/2025 is in March.
     pub day_first: Option<bool>,
     /// Matches a log's users with the network's whatever their letter case and any leading `@`.
-    pub fold_ids: bool,
+    pub fold_ids: Option<bool>,
 }
 
 /// What the user could say to settle an error.
@@ -28,7 +28,7 @@ pub enum Answer {
     Encoding(String),
     Sheet(String),
     DayFirst(bool),
-    FoldIds,
+    FoldIds(bool),
 }
 
 impl Answer {
@@ -38,7 +38,7 @@ impl Answer {
             Self::Encoding(label) => reading.encoding = Some(label),
             Self::Sheet(name) => reading.sheet = Some(name),
             Self::DayFirst(day_first) => reading.day_first = Some(day_first),
-            Self::FoldIds => reading.fold_ids = true,
+            Self::FoldIds(fold) => reading.fold_ids = Some(fold),
         }
     }
 
@@ -50,7 +50,8 @@ impl Answer {
             Self::Sheet(name) => format!("Use the sheet {name}"),
             Self::DayFirst(true) => "The day comes first".to_owned(),
             Self::DayFirst(false) => "The month comes first".to_owned(),
-            Self::FoldIds => "Ignore letter case and @".to_owned(),
+            Self::FoldIds(true) => "Ignore letter case and @".to_owned(),
+            Self::FoldIds(false) => "They are other people: leave them out".to_owned(),
         }
     }
 }

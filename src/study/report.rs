@@ -30,6 +30,14 @@ impl Subject<'_> {
             "most_out_arcs": { "node": overview.labels.get(overview.hub.0), "arcs": overview.hub.1 },
             "notes": notes.collect::<Vec<_>>(),
         }));
+        if let Some((log, [users, items, actions])) =
+            log.as_ref().and_then(|log| Some((log, log.in_file?)))
+        {
+            report["matched"] =
+                json!({ "users": log.users, "items": log.items, "actions": log.actions });
+            (report["users"], report["items"], report["actions"]) =
+                (json!(users), json!(items), json!(actions));
+        }
         report["probabilities"] = json!(model.as_ref().map(|model| {
             let [least, mean, most] = [0, 1, 2].map(|at| model.range.map(|range| range[at]));
             json!({ "from": model.origin, "least": least, "mean": mean, "most": most })

@@ -57,7 +57,7 @@ pub fn inspect(Ready { overview, model, log, .. }: &Ready) -> Vec<Block> {
         field("Most out-arcs", format!("{} ({})", overview.labels.get(hub), grouped(arcs as u64))),
     ];
     blocks.extend(model.iter().map(|model| field("Probabilities", wording::probabilities(model))));
-    blocks.extend(log.iter().map(|log| field("Log", verdicts::log_size(log))));
+    blocks.extend(log.iter().map(|log| field("Log", verdicts::log_as_read(log))));
     let notes = overview.notes.iter().chain(log.iter().flat_map(|log| &log.notes));
     blocks.extend(notes.map(|note| field("Note", note)));
     blocks

@@ -283,7 +283,7 @@ for (const [name, files, counts] of [
     ["lastfm/user_friends.dat", "lastfm/user_taggedartists.dat"],
     ["1,892 nodes, 25,434 arcs", "71,064 actions"],
   ],
-  ["Digg", ["digg-raw/digg_friends_sliced.csv", "digg-raw/digg_votes1_sliced.csv"], ["149,923"]],
+  ["Digg", ["digg-raw/digg_friends_sliced.csv", "digg-raw/digg_votes1_sliced.csv"], ["149,923 actions"]],
 ]) {
   test(`the raw ${name} files load with no editing`, { skip: !data && "KINDLING_DATA is not set" }, async () => {
     const { page, faults } = await site.open("", CALM);

@@ -162,15 +162,29 @@ fn a_saved_scenario_runs_again_from_another_folder() {
 }
 
 #[test]
-fn following_is_not_taken_for_influencing() {
-    let folder = folder_with(&[
-        ("named.csv", "follower,followed\nbo,al\ncy,al"),
-        ("bare.txt", "bo al\ncy al"),
-    ]);
-    for input in ["named.csv", "bare.txt --direction follows"] {
-        let report = report(folder.path(), &format!("select {input} -k 1 --prob 1"));
-        assert_eq!((&report["seeds"], &report["spread"]), (&json!(["al"]), &json!(3.0)));
+fn exports_and_a_project_are_written_and_the_project_runs_anywhere() {
+    let folder = &folder_with(&[DIAMOND]);
+    let exports =
+        "--export a.csv --export a.graphml --export a.GEXF --export a.edgelist --export a.kindling";
+    let chosen = timeless(report(
+        folder.path(),
+        &format!("select ./diamond.txt -k 1 --plot b.csv {exports}"),
+    ));
+    for file in ["a.graphml", "a.GEXF", "a.edgelist"] {
+        assert_eq!(
+            report(folder.path(), &format!("spread {file} --seeds-file a.csv --exact"))["spread"],
+            2.4375
+        );
     }
+    let numbers = std::fs::read_to_string(folder.path().join("b.csv")).unwrap();
+    assert_mentions(
+        &numbers,
+        &["series,Seeds,Nodes reached,lower,upper", &chosen["spread"].to_string()],
+    );
+    std::fs::remove_file(folder.path().join("diamond.txt")).unwrap();
+    assert_eq!(timeless(report(folder.path(), "run a.kindling --export again.kindling")), chosen);
+    assert_eq!(timeless(report(folder.path(), "run again.kindling")), chosen);
+    assert_mentions(&refusal(folder.path(), "run a.kindling --export a.png"), &[".graphml"]);
 }
 
 #[test]

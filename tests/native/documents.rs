@@ -137,7 +137,7 @@ fn a_workbook_with_titles_merged_cells_totals_and_numbers_for_ids() -> Result<()
         ("101>102 101>103", &Some(vec![1.234, 2_000.0]))
     );
     let orders = workbook::read(&bytes, Holding::Log, None).unwrap().text;
-    let (log, _) = action_log::read(&orders, &network, &Reading::default()).unwrap();
+    let log = action_log::read(&orders, &network, &Reading::default()).unwrap().log;
     assert_eq!(
         action_log::write(&log, &network.labels),
         "user,item,time\n101,Tea,1740960000\n102,Tea,1741046400\n"

@@ -14,13 +14,13 @@ fn network() -> Network {
 }
 
 fn read(text: &str) -> Result<(Log, Vec<String>), ReadError> {
-    action_log::read(text, &network(), &Reading::default())
+    action_log::read(text, &network(), &Reading::default()).map(|read| (read.log, read.notes))
 }
 
 fn times(fields: &[&str], day_first: Option<bool>) -> Result<Vec<f64>, ReadError> {
     let rows: String =
         fields.iter().enumerate().map(|(item, time)| format!("ann\t{item}\t{time}\n")).collect();
-    let (log, _) = action_log::read(
+    let action_log::Read { log, .. } = action_log::read(
         &format!("user\titem\ttime\n{rows}"),
         &network(),
         &Reading { day_first, ..Reading::default() },

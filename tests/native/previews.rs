@@ -23,7 +23,7 @@ fn told(columns: &str) -> Reading {
 fn read(text: &str, holding: Holding, reading: &Reading) -> Result<String, ReadError> {
     let shown =
         |network| format!("{} {:?}", arcs(&network), Network { notes: Vec::new(), ..network });
-    let log = |text, reading: &Reading| Ok(action_log::read(text, &network(), reading)?.0);
+    let log = |text, reading: &Reading| Ok(action_log::read(text, &network(), reading)?.log);
     let written = |log| action_log::write(&log, &network().labels) + &action_log::write_tags(&log);
     match holding {
         Holding::Network => edge_list::read(text, reading).map(shown),

@@ -4,9 +4,8 @@ use crate::command_line::{refusal, report};
 use crate::oracles::assert_close;
 use crate::rig::{assert_mentions, number};
 use crate::robustness::gap_ratios;
-use kindling::formats::reading::Reading;
+use kindling::formats::text;
 use kindling::formats::workbook::Holding;
-use kindling::formats::{action_log, edge_list, text};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -67,30 +66,26 @@ fn networks_give_their_published_counts() {
 #[test]
 #[ignore = "needs KINDLING_DATA"]
 fn logs_give_their_published_counts() {
-    // Only the users whom the network has count.
-    for (files, items, actions) in [
-        ("digg-clean/graph.csv digg-clean/log.csv", 238, 45_099),
-        ("lastfm-clean/graph.csv lastfm-clean/log.csv", 1_590, 36_629),
-        ("lastfm/user_friends.dat lastfm/user_taggedartists.dat", 12_523, 71_064),
-        ("android/edges.txt android/cascades.txt", 679, 29_022 - 75),
-        ("twitter/graph.txt twitter/train.txt --direction follows", 448, 4_286),
-        ("digg-raw/digg_friends_sliced.csv digg-raw/digg_votes1_sliced.csv", 192, 53_227),
+    for (files, actions, matched) in [
+        ("digg-clean/graph.csv digg-clean/log.csv", Some(45_099), [238, 45_099]),
+        ("lastfm-clean/graph.csv lastfm-clean/log.csv", Some(36_629), [1_590, 36_629]),
+        ("lastfm/user_friends.dat lastfm/user_taggedartists.dat", Some(71_064), [12_523, 71_064]),
+        ("android/edges.txt android/cascades.txt", Some(29_022), [679, 29_022 - 75]),
+        ("twitter/graph.txt twitter/train.txt --direction follows", None, [448, 4_286]),
+        (
+            "digg-raw/digg_friends_sliced.csv digg-raw/digg_votes1_sliced.csv",
+            Some(149_923),
+            [192, 53_227],
+        ),
     ] {
         let report = report(&data().join("logs"), &format!("inspect {files}"));
-        assert_eq!(json!([report["items"], report["actions"]]), json!([items, actions]), "{files}");
+        assert!(actions.is_none_or(|actions| report["actions"] == actions), "{files}");
+        assert_eq!(
+            json!([report["matched"]["items"], report["matched"]["actions"]]),
+            json!(matched),
+            "{files}"
+        );
     }
-}
-
-#[test]
-#[ignore = "needs KINDLING_DATA"]
-fn all_of_diggs_raw_votes_are_read_where_the_network_has_every_voter() {
-    let votes =
-        std::fs::read_to_string(data().join("logs/digg-raw/digg_votes1_sliced.csv")).unwrap();
-    let arcs: String =
-        votes.lines().map(|line| format!("hub,{}\n", line.split(',').nth(1).unwrap())).collect();
-    let network = edge_list::read(&arcs, &Reading::default()).unwrap();
-    let (log, _) = action_log::read(&votes, &network, &Reading::default()).unwrap();
-    assert_eq!(log.actions().len(), 149_923);
 }
 
 #[test]

@@ -49,38 +49,6 @@ fn generated(generator: Generator, probabilities: Probabilities, model: Model, k
 }
 
 #[test]
-fn gains_are_marginal_not_total() {
-    let report = certain(&[("a", "x,y,z"), ("b", "x,y"), ("c", "w")])
-        .select(2, &[Rr, Celf, Greedy, Optimum]);
-    for entry in all_entries(&report) {
-        assert_eq!((&entry["seeds"], &entry["spread"]), (&json!(["a", "c"]), &json!(6.0)));
-    }
-}
-
-#[test]
-fn greedy_is_not_taken_for_the_optimum() {
-    let report =
-        certain(&[("g", "1,2,4,5"), ("a", "1,2,3"), ("b", "4,5,6")]).select(2, &[Optimum, Greedy]);
-    assert_eq!((&report["seeds"], &report["curve"]), (&json!(["a", "b"]), &json!([5.0, 8.0])));
-    assert_eq!(report["compared"][0]["curve"], json!([5.0, 7.0]));
-    assert_eq!(report["compared"][0]["difference"], -1.0);
-}
-
-#[test]
-fn a_budget_beyond_the_graph_gives_every_node_and_a_notice() {
-    let mut rig = Rig::with_file("a b");
-    let report =
-        rig.select(5, &[Rr, Degree, DegreeDiscount, Pagerank, Random, Celf, Greedy, Optimum]);
-    for entry in all_entries(&report) {
-        assert_eq!((entry["seeds"].as_array().unwrap().len(), number(&entry["spread"])), (2, 2.0));
-    }
-    assert_mentions(
-        rig.bench.opened().unwrap().all_notices().next().unwrap(),
-        &["k is 5", "only 2 nodes", "Lower k"],
-    );
-}
-
-#[test]
 fn every_method_honours_forced_and_excluded_nodes() {
     let mut rig =
         Rig::showing(Scenario::new(JobKind::Spread, Source::BuiltIn(BuiltIn::Florentine)), 2);

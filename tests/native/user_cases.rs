@@ -419,9 +419,12 @@ fn ids_that_differ_between_files_are_reported_and_folded_on_request() {
     ] {
         let mut rig = learning(network, &format!("user,item,time\n{user},x,1\nbo,x,2"), 1.0);
         assert_mentions(rig.problem(), &[lacking, user, network.split(' ').next().unwrap()]);
-        answer(&mut rig, Answer::FoldIds);
+        answer(&mut rig, Answer::FoldIds(true));
         assert_eq!(rig.report()["actions"], 2);
     }
+    let mut rig = learning("ann bo", "user,item,time\nann,x,1\nbo,x,2\nBo,x,3", 1.0);
+    answer(&mut rig, Answer::FoldIds(false));
+    assert_eq!(rig.report()["actions"], 2);
     let rig = learning("Zoë 7", "user,item,time\nZoe\u{308}\u{200b},x,1\n７.0,x,2", 1.0);
     assert_eq!(rig.report()["actions"], 2);
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct LogFlags {
-    /// A table of item, tag and perhaps count
+    /// A table of item, tag and perhaps count, or of tag and name for the log's own tags
     #[arg(long, value_name = "FILE", requires = "log")]
     item_tags: Option<PathBuf>,
     /// A name for each of the log's columns, such as time,user,item,-
@@ -35,8 +35,8 @@ pub struct LogFlags {
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), requires = "log")]
     day_first: Option<bool>,
     /// Match users with nodes whatever their letter case and any leading @
-    #[arg(long, requires = "log")]
-    fold_ids: bool,
+    #[arg(long, requires = "log", value_name = "no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = clap::builder::BoolishValueParser::new())]
+    fold_ids: Option<bool>,
 }
 
 impl LogFlags {

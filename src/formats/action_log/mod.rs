@@ -20,17 +20,25 @@ use crate::engine::log::{Adoption, Log};
 use rows::Actions;
 use users::find_users;
 
-/// The log of the users who are in the network, and notes on how it was read.
-pub fn read(
-    text: &str,
-    network: &Network,
-    reading: &Reading,
-) -> Result<(Log, Vec<String>), ReadError> {
+pub struct Read {
+    /// Of the users who are in the network.
+    pub log: Log,
+    pub notes: Vec<String>,
+    /// The users, items and distinct actions of the whole file.
+    pub in_file: [usize; 3],
+}
+
+pub fn read(text: &str, network: &Network, reading: &Reading) -> Result<Read, ReadError> {
     let Actions { users, items, pairs, times, tag_names, tags, mut notes } =
         Actions::read(text, reading, network)?;
     let (users, nodes) = (users.labels(), find_users(users.labels(), network, reading.fold_ids)?);
     let strangers: Vec<&str> =
         users.iter().zip(&nodes).filter(|(_, node)| node.is_none()).map(|(user, _)| user).collect();
+    let mut left_out: Vec<_> =
+        pairs.iter().filter(|[user, _]| nodes[*user as usize].is_none()).collect();
+    left_out.sort_unstable();
+    left_out.dedup();
+    let all_items = items.labels().len();
     // Only the items that a user of the network adopted are kept.
     let (mut kept, mut numbers) =
         (Interner::for_text_of(text.len()), vec![None; items.labels().len()]);
@@ -66,7 +74,8 @@ pub fn read(
         ));
     }
     notes.extend(note_idle_nodes(&log, &network.labels));
-    Ok((log, notes))
+    let in_file = [users.len(), all_items, log.actions().len() + left_out.len()];
+    Ok(Read { log, notes, in_file })
 }
 
 fn note_idle_nodes(log: &Log, labels: &Labels) -> Option<String> {

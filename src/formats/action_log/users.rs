@@ -29,18 +29,23 @@ pub fn match_users(users: &Labels, network: &Network, fold: bool) -> Vec<Option<
     candidates.max_by_key(|nodes| nodes.iter().flatten().count()).expect("a network has labels")
 }
 
-/// As [`match_users`]. It fails if none matches, or if folding would save some from being left out.
+/// As [`match_users`]. It fails if none matches, or if folding would save some from being left out and the
+/// user has not said.
 pub fn find_users(
     users: &Labels,
     network: &Network,
-    fold: bool,
+    fold: Option<bool>,
 ) -> Result<Vec<Option<Node>>, ReadError> {
-    let nodes = match_users(users, network, fold);
+    let nodes = match_users(users, network, fold == Some(true));
     let missing = nodes.iter().filter(|node| node.is_none()).count();
     if missing == 0 {
         return Ok(nodes);
     }
-    let folded = if fold { Vec::new() } else { match_users(users, network, true) };
+    let folded = if fold.is_some() && missing < users.len() {
+        Vec::new()
+    } else {
+        match_users(users, network, true)
+    };
     let saved = (0..).zip(nodes.iter().zip(folded)).find_map(|(user, nodes)| match nodes {
         (None, Some(node)) => Some((user, node)),
         _ => None,
@@ -57,5 +62,8 @@ pub fn find_users(
         quoted(network.labels.get(node))
     );
     let error = ReadError::new(what, "Use the same labels in both files.");
-    Err(error.answered_by(saved.map(|_| Answer::FoldIds)))
+    let answers = [true, false]
+        .into_iter()
+        .filter(|&fold| saved.is_some() && (fold || missing < users.len()));
+    Err(error.answered_by(answers.map(Answer::FoldIds)))
 }

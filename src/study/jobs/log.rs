@@ -19,6 +19,8 @@ pub struct LogOverview {
     pub items: usize,
     pub actions: usize,
     pub tags: usize,
+    /// The users, items and actions of its file, with those that the network lacks.
+    pub in_file: Option<[usize; 3]>,
     /// The out-arcs of all adopters of all items, which learning's cost grows with.
     pub exposures: u64,
     pub notes: Vec<String>,
@@ -45,8 +47,9 @@ impl Logged {
             }
         };
         let (name, source) = (&file.file.name, read(Role::Log, file)?);
-        let (mut log, mut notes) = action_log::read(&source.text, network, &file.file.reading)
-            .map_err(|error| Problem::in_file(Role::Log, name, &error))?;
+        let action_log::Read { mut log, mut notes, in_file } =
+            action_log::read(&source.text, network, &file.file.reading)
+                .map_err(|error| Problem::in_file(Role::Log, name, &error))?;
         let mut fingerprints = vec![(Role::Log, source.fingerprint)];
         if let Some(tags) = tags {
             let source = read(Role::Tags, tags)?;
@@ -57,7 +60,10 @@ impl Logged {
             fingerprints.push((Role::Tags, source.fingerprint));
         }
         let Self { log, overview } = Self::new(name, log, graph);
-        Ok(Self { log, overview: LogOverview { notes, fingerprints, ..overview } })
+        Ok(Self {
+            log,
+            overview: LogOverview { notes, fingerprints, in_file: Some(in_file), ..overview },
+        })
     }
 
     fn new(name: &str, log: Log, graph: &Graph) -> Self {
@@ -68,6 +74,7 @@ impl Logged {
             actions: log.actions().len(),
             tags: log.tag_names().len(),
             exposures: log.actions().iter().map(|by| graph.out_degree(by.user) as u64).sum(),
+            in_file: None,
             notes: Vec::new(),
             fingerprints: Vec::new(),
         };

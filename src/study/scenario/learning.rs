@@ -29,7 +29,7 @@ pub struct Learning {
     pub topics: Option<u32>,
     pub recipe: Recipe,
     pub window: Window,
-    /// The trials that each arc starts with, at the topic-blind rate.
+    /// The trials that each arc starts with, at the rate of the arcs that it is pooled with.
     pub shrinkage: f64,
     pub blend: bool,
     pub weights: Weights,

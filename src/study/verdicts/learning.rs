@@ -23,10 +23,26 @@ pub const TESTS: [(&str, &str); 4] = [
 pub fn log_size(log: &LogOverview) -> String {
     let tags =
         if log.tags > 0 { format!(" with {}", counted(log.tags, "tag")) } else { String::new() };
-    let [actions, users, items] =
-        [(log.actions, "action"), (log.users, "user"), (log.items, "item")]
-            .map(|(count, noun)| counted(count, noun));
-    format!("{actions} by {users} on {items}{tags}")
+    log_counts([log.users, log.items, log.actions]) + &tags
+}
+
+fn log_counts([users, items, actions]: [usize; 3]) -> String {
+    format!(
+        "{} by {} on {}",
+        counted(actions, "action"),
+        counted(users, "user"),
+        counted(items, "item")
+    )
+}
+
+/// The same after what its file holds, if that is more.
+pub fn log_as_read(log: &LogOverview) -> String {
+    match log.in_file.filter(|&[.., actions]| actions > log.actions) {
+        Some(in_file) => {
+            format!("{}. The network's users have {}", log_counts(in_file), log_size(log))
+        }
+        None => log_size(log),
+    }
 }
 
 pub fn contender_name(contender: Contender) -> &'static str {

@@ -1,7 +1,7 @@
 //! Taking in the user's files, and letting them check and correct how each is read.
 
 use super::draft::{Draft, HeldFile};
-use super::{Action, Saved, Workbench};
+use super::{Action, Pending, Saved, Workbench};
 use crate::engine::topics::ModelKind;
 use crate::formats::reading::Reading;
 use crate::study::crew::all;
@@ -9,6 +9,8 @@ use crate::study::jobs::intake::{Identify, Identity, Peek, Peeked, Unpacked};
 use crate::study::jobs::open::Overview;
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::{Role, Scenario};
+
+const LARGE_BYTES: u64 = 20_000_000;
 
 pub struct Arrival {
     pub file: HeldFile,
@@ -70,11 +72,16 @@ impl Workbench {
 
     /// Returns whether it started on new previews.
     pub(super) fn pursue_previews(&mut self) -> bool {
-        let key = self.is_reviewing().then(|| self.draft()).map(|draft| {
-            let mut keys = draft.file_keys();
-            keys.retain(|&(role, _)| role != Role::Model);
-            (draft.sources().setup(None), keys)
-        });
+        // A look at a large file would hold up the reading of it.
+        let is_loading = matches!(self.pending, Some(Pending::Loading(..)));
+        let waits =
+            |draft: &Draft| is_loading && draft.files.values().any(|file| file.bytes > LARGE_BYTES);
+        let key =
+            self.is_reviewing().then(|| self.draft()).filter(|draft| !waits(draft)).map(|draft| {
+                let mut keys = draft.file_keys();
+                keys.retain(|&(role, _)| role != Role::Model);
+                (draft.sources().setup(None), keys)
+            });
         self.previews.want(key, |(setup, keys)| {
             let peeks: Vec<Peek> =
                 keys.iter().map(|(role, key)| Peek(*role, key.clone())).collect();

@@ -117,7 +117,7 @@ fn file(ui: &Ui, role: Role, file: &FileSource, opened: Option<&Opened>) -> Html
         Role::Network => {
             Some((wording::size(&opened.ready.overview), &opened.ready.overview.notes))
         }
-        Role::Log => opened.ready.log.as_ref().map(|log| (verdicts::log_size(log), &log.notes)),
+        Role::Log => opened.ready.log.as_ref().map(|log| (verdicts::log_as_read(log), &log.notes)),
         _ => None,
     });
     let doubt = opened
@@ -165,7 +165,7 @@ fn options(ui: &Ui, role: Role, reading: &Reading, peeked: &Peeked) -> Html {
                 { checkbox("It has a header".into(), preview.header.is_some(), "", ui.reread(role, |reading, has| reading.header = Some(has))) }
             }
             if role == Role::Log {
-                { checkbox("Ignore letter case and @".into(), reading.fold_ids, "In matching its users with the network's nodes.", ui.reread(role, |reading, on| reading.fold_ids = on)) }
+                { checkbox("Ignore letter case and @".into(), reading.fold_ids == Some(true), "In matching its users with the network's nodes.", ui.reread(role, |reading, on| reading.fold_ids = Some(on))) }
             }
         </>
     }
