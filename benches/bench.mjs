@@ -4,13 +4,28 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { startSite } from "../tests/browser/harness.mjs";
 import { select, simulate } from "./cascades.mjs";
+import { features, growth } from "./features.mjs";
 import { firstScreen } from "./first-screen.mjs";
 import { read } from "./reading.mjs";
 import { robust } from "./robustness.mjs";
 import { gem, learn, learnLarge } from "./topics.mjs";
+import { large, workbench } from "./workbench.mjs";
 
 /** @type {Record<string, (bench: import("./measure.mjs").Bench) => Promise<void>>} */
-const PARTS = { "first-screen": firstScreen, read, simulate, select, learn, "learn-large": learnLarge, gem, robust };
+const PARTS = {
+  "first-screen": firstScreen,
+  read,
+  workbench,
+  simulate,
+  select,
+  large,
+  learn,
+  "learn-large": learnLarge,
+  gem,
+  robust,
+  features,
+  growth,
+};
 
 const { values, positionals } = parseArgs({
   options: { repeats: { type: "string", default: "3" }, help: { type: "boolean" } },

@@ -5,10 +5,10 @@ import { kindling } from "../tests/browser/harness.mjs";
 import { against, figure, inPage, inPeer, median, onCommandLine, realData, scratch, table } from "./measure.mjs";
 
 const RULES = [
-  { name: "IC, weighted cascade", model: "ic", probability: null, simulate: 8, select: 15 },
-  { name: "IC, p = 0.01", model: "ic", probability: 0.01, simulate: 8, select: 0 },
-  { name: "IC, p = 0.1", model: "ic", probability: 0.1, simulate: 8, select: 75 },
-  { name: "LT", model: "lt", probability: null, simulate: 3.5, select: 10 },
+  { name: "IC, weighted cascade", model: "ic", probability: null, simulate: 8, select: 15, certify: 48 },
+  { name: "IC, p = 0.01", model: "ic", probability: 0.01, simulate: 8, select: 0, certify: 0 },
+  { name: "IC, p = 0.1", model: "ic", probability: 0.1, simulate: 8, select: 75, certify: 650 },
+  { name: "LT", model: "lt", probability: null, simulate: 3.5, select: 10, certify: 32 },
 ];
 
 function cases() {
@@ -17,6 +17,7 @@ function cases() {
   const graphs = [
     { title: "NetHEPT", graph: realData("graphs/nethept-wc.txt"), runs: 100_000 },
     { title: "Barabási–Albert", graph: generated, runs: 20_000 },
+    { title: "wiki-Vote", graph: realData("graphs/wiki-Vote.txt"), runs: 50_000 },
   ];
   return graphs.flatMap(({ title, graph, runs }) =>
     (graph ? RULES : []).map((rule) => ({
@@ -67,17 +68,30 @@ export async function simulate(bench) {
 
 /** @param {import("./measure.mjs").Bench} bench */
 export async function select(bench) {
-  const all = cases().filter((rule) => rule.select > 0);
+  // On the generated network IMM alone takes minutes.
+  const all = cases().filter((rule) => rule.select > 0 && !rule.title.startsWith("Bara"));
   const row = table("Seconds to choose 50 seeds on one thread, with the seeds' spread", [
     ...["Network, model", "PyNetIM IMM, ε = 0.1", "Page", "Command line"],
-    "Page against IMM (target on NetHEPT)",
+    ...["Page against IMM (target on NetHEPT)", "Page, ε = 0.01", "Against IMM (target on NetHEPT)"],
   ]);
-  for (const { title, graph, model, probability, flags, spec, select: target } of all) {
+  for (const { title, graph, model, probability, flags, spec, select: target, certify } of all) {
     const page = await inPage(bench, { network: graph }, { job: "select", model: spec, selection: { k: 50 } }, 1);
     const native = await median(bench, () => onCommandLine("select", graph, ...flags, "-k", "50", "--threads", "1"));
     const peer = inPeer({ peer: "pynetim", graph, model, probability, k: 50 });
     peer.spread = onCommandLine("spread", graph, ...flags, "--seeds", peer.answer.join()).spread;
     const cells = [peer, page, native].map(({ seconds, spread }) => `${figure(seconds)} (${spread.toFixed(0)})`);
-    row(title, ...cells, against(peer.seconds / page.seconds, target));
+    const certified = await inPage(
+      bench,
+      { network: graph },
+      { job: "select", model: spec, selection: { k: 50, epsilon: 0.01 } },
+      1,
+    );
+    row(
+      title,
+      ...cells,
+      against(peer.seconds / page.seconds, target),
+      figure(certified.seconds),
+      against(peer.seconds / certified.seconds, certify),
+    );
   }
 }

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { enter, kindling, link, opened, results } from "../tests/browser/harness.mjs";
+import { enter, goAhead, kindling, link, opened, PROGRAM, results } from "../tests/browser/harness.mjs";
 
 /** @typedef {Awaited<ReturnType<typeof import("../tests/browser/harness.mjs").startSite>>} Site */
 /** @typedef {{ site: Site, repeats: number }} Bench */
@@ -54,6 +54,7 @@ export async function inPage(bench, files, scenario, workers) {
   // Playback would take a core from the workers.
   const { page } = await bench.site.open(`?workers=${workers}${address}`, { reducedMotion: "reduce" });
   page.setDefaultTimeout(600_000);
+  await goAhead(page);
   for (const path of Object.values(files)) {
     await page.getByText(`This scenario needs ${basename(path)}`).waitFor();
     await page.getByLabel("Choose the file…").setInputFiles(path);
@@ -95,7 +96,7 @@ export async function watchTasks(page) {
 }
 
 /** Runs in the page, and waits without polling until no job is running. */
-function idle() {
+export function idle() {
   const main = /** @type {Element} */ (document.querySelector("main"));
   return new Promise((resolve) => {
     const check = () => main.ariaBusy === "false" && resolve(undefined);
@@ -123,6 +124,16 @@ export async function peakMegabytes({ site }) {
  */
 export function onCommandLine(...args) {
   return JSON.parse(kindling(...args, "--json"));
+}
+
+/**
+ * The whole command, start-up and reading included.
+ * @param {string[]} args
+ * @returns {{ output: string, wall: number, megabytes: number }}
+ */
+export function timedCommand(...args) {
+  const options = /** @type {const} */ ({ encoding: "utf8", maxBuffer: 2 ** 30 });
+  return JSON.parse(execFileSync("python3", ["benches/timed.py", PROGRAM, ...args], options));
 }
 
 /**

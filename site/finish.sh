@@ -16,7 +16,9 @@ pack() {
   echo "<link rel=\"icon\" href=\"data:image/svg+xml;base64,$(base64 <"$here/../static/icon.svg" | tr -d '\n')\" />"
   echo '<style>'
   grep -o '[a-z0-9-]*\.css' index.html | xargs cat
-  echo '</style></head>'
+  echo '</style><script>'
+  cat "$here/last-resort.js"
+  echo '</script></head>'
   sed -n '/<body>/,/<\/p>/p' "$here/../index.html"
   pack page.js page-*.js
   pack page_bg.wasm page-*_bg.wasm
@@ -28,7 +30,7 @@ pack() {
 
 # Each worker's script starts its own code, which saves a loader's round trip.
 for name in starter worker; do
-  echo "wasm_bindgen({ module_or_path: \"${name}_bg.wasm\" });" >>"$name.js"
+  echo "wasm_bindgen({ module_or_path: \"${name}_bg.wasm\" + location.search });" >>"$name.js"
 done
 
 files=$(find . -type f ! -name kindling.html | cut -c3- | LC_ALL=C sort)

@@ -37,6 +37,7 @@ fn explain(problem: &Problem) -> String {
             Fix::Normalize => "--normalize".to_owned(),
             Fix::ScaleByWeights => "--prob weights".to_owned(),
             Fix::PlantTopics => "--prob planted".to_owned(),
+            Fix::TryAgain => "the same command".to_owned(),
             Fix::Answer(role, answer) => {
                 let of = if *role <= Role::Nodes { "--" } else { "--log-" };
                 match answer {

@@ -69,21 +69,34 @@ pub struct World {
     inner: u32,
 }
 
-impl World {
-    /// Four uniform words. Three multiply-and-shift rounds with the constants of Wellons'
-    /// `triple32`, keyed before the first round and before the second.
+/// Those of Wellons' `triple32`.
+const MULTIPLIERS: [u32; 3] = [0xed5a_d4bb, 0xac4c_1b51, 0x3184_8bab];
+
+/// The multipliers, hidden from the optimiser: browsers build a vector constant anew on every turn of a loop.
+#[derive(Clone, Copy)]
+pub struct Mixer([u32x4; 3]);
+
+impl Mixer {
     #[inline(always)]
-    pub fn draw_four(self, counters: u32x4) -> u32x4 {
+    pub fn load() -> Self {
+        std::hint::black_box(Self(MULTIPLIERS.map(u32x4::splat)))
+    }
+}
+
+impl World {
+    /// Four uniform words. Three multiply-and-shift rounds, keyed before the first and the second.
+    #[inline(always)]
+    pub fn draw_four(self, counters: u32x4, Mixer([first, second, third]): Mixer) -> u32x4 {
         let mut words = counters + u32x4::splat(self.outer);
-        words = (words ^ (words >> 17u32)) * u32x4::splat(0xed5a_d4bb);
-        words = (words ^ (words >> 11u32) ^ u32x4::splat(self.inner)) * u32x4::splat(0xac4c_1b51);
-        words = (words ^ (words >> 15u32)) * u32x4::splat(0x3184_8bab);
+        words = (words ^ (words >> 17u32)) * first;
+        words = (words ^ (words >> 11u32) ^ u32x4::splat(self.inner)) * second;
+        words = (words ^ (words >> 15u32)) * third;
         words ^ (words >> 14u32)
     }
 
     #[inline(always)]
     pub fn draw(self, counter: u32) -> u32 {
-        self.draw_four(u32x4::splat(counter)).to_array()[0]
+        self.draw_four(u32x4::splat(counter), Mixer(MULTIPLIERS.map(u32x4::splat))).to_array()[0]
     }
 
     /// Uniform in (0, 1).

@@ -24,6 +24,8 @@ pub enum Fix {
     ScaleByWeights,
     Answer(Role, Answer),
     PlantTopics,
+    /// For a fault of a worker, and not of the settings.
+    TryAgain,
 }
 
 impl Problem {
@@ -62,6 +64,7 @@ impl Fix {
             Self::Normalize => "Scale those weights down to 1".to_owned(),
             Self::ScaleByWeights => "Share influence by these weights".to_owned(),
             Self::PlantTopics => "Invent topics for this network".to_owned(),
+            Self::TryAgain => "Try again".to_owned(),
             Self::Answer(_, answer) => answer.label(),
         }
     }
@@ -72,6 +75,7 @@ impl Fix {
             Self::Normalize => scenario.model.normalize = true,
             Self::ScaleByWeights => scenario.model.probabilities = Probabilities::Weights,
             Self::PlantTopics => scenario.model.probabilities = Probabilities::Planted,
+            Self::TryAgain => {}
             Self::Answer(role, answer) => {
                 scenario.edit_file(role, |file| answer.apply(&mut file.reading))
             }

@@ -5,7 +5,7 @@
 //! brings back each reply. Dropping a [`Job`] cancels it.
 
 use super::crew::{Board, Crew, Mailbox, Place, Posted};
-use super::problem::{Outcome, Problem};
+use super::problem::{Fix, Outcome, Problem};
 use super::setup::Setup;
 use super::task::{Order, Reply};
 use super::worker::Shelf;
@@ -148,7 +148,7 @@ impl Scheduler {
     pub fn lose_worker(&mut self, worker: usize, problem: &Problem) {
         self.shelves[worker] = Shelf::default();
         while !self.under_way[worker].is_empty() {
-            self.receive(worker, Err(problem.clone()));
+            self.receive(worker, Err(problem.clone().with(Fix::TryAgain)));
         }
     }
 }

@@ -13,6 +13,9 @@ use web_sys::{Blob, Url};
 const NOT_KEPT: &str = "The browser will not store your files, as its storage is full or blocked. \
                         A reload will ask for them again. Export a project to keep your work.";
 
+const TOO_NEW: &str = "What this browser has stored is in a format newer than version 1, so this Kindling leaves it \
+                       alone and keeps nothing. Reload with a connection, to get the newer release.";
+
 #[derive(Default)]
 pub struct Intake {
     /// By locator.
@@ -139,6 +142,14 @@ impl Shell {
         }
     }
 
+    /// Lets go of the files that were refused or cancelled.
+    pub(super) fn release_files(&self) {
+        let bench = self.bench.borrow();
+        self.intake.borrow_mut().blobs.retain(|locator, _| {
+            bench.may_read(locator) || Url::revoke_object_url(locator).is_err()
+        });
+    }
+
     pub(super) fn keep_work(self: &Rc<Self>) {
         let (bench, mut intake) = (self.bench.borrow(), self.intake.borrow_mut());
         let (files, is_own) =
@@ -154,8 +165,12 @@ impl Shell {
         let blobs = files.into_iter().filter_map(blob).collect();
         intake.last_kept = Some(scenario.clone());
         self.attend(async move |shell| {
-            let is_kept = storage::keep(&scenario, blobs).await.unwrap_or(false);
-            shell.intake.borrow_mut().warning = (!is_kept).then_some(NOT_KEPT);
+            let warning = match storage::keep(&scenario, blobs).await {
+                Ok(true) => None,
+                Err(error) if storage::is_from_newer_release(&error) => Some(TOO_NEW),
+                _ => Some(NOT_KEPT),
+            };
+            shell.intake.borrow_mut().warning = warning;
             shell.list_kept().await;
             Ok(None)
         });

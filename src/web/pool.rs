@@ -87,7 +87,8 @@ impl Pool {
         let on_timeout = tell.clone();
         let deadline = Cell::new(Some(Timeout::new(START_MILLISECONDS, move || {
             on_timeout(Err(
-                "A worker did not start. Check the connection, then reload the page.".to_owned()
+                "A worker did not start, and your settings are kept. Check the connection."
+                    .to_owned(),
             ));
         })));
         let own = state.clone();
@@ -106,12 +107,18 @@ impl Pool {
             ))),
         };
         let script = if self.grade == Grade::Starter { "starter.js" } else { "worker.js" };
+        // The build in the address keeps a cache from serving an older worker.
+        let script = if browser::is_single_file() {
+            browser::asset(script)
+        } else {
+            format!("{script}?{}", BUILD.unwrap_or(""))
+        };
         // Plain scripts, as a page that was opened from a file cannot start a module.
         let bridge = WebWorker::spawner()
             .callback(on_signal)
             .with_loader(true)
             .as_module(false)
-            .spawn(&browser::asset(script));
+            .spawn(&script);
         Member { bridge, state }
     }
 }

@@ -209,9 +209,12 @@ impl Shell {
             Timeout::new(0, next).forget();
         }
         let route = self.bench.borrow().route();
-        let is_settled = route.is_some();
+        let is_settled = route.is_some() || self.bench.borrow().problem().is_some();
         if let Some(route) = route.filter(|_| !self.is_arriving.get()) {
             self.address.borrow_mut().write(route);
+        }
+        if self.attending.get() == 0 {
+            self.release_files();
         }
         self.keep_work();
         mark_busy(is_working || !is_settled || self.attending.get() > 0);

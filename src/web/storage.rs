@@ -112,3 +112,7 @@ pub async fn keep(scenario: &Scenario, blobs: Vec<(String, Blob)>) -> Result<boo
 pub async fn wipe() -> Result<(), Error> {
     Factory::new()?.delete(DATABASE)?.await
 }
+
+pub fn is_from_newer_release(error: &Error) -> bool {
+    matches!(error, Error::DomException(exception) if exception.name() == "VersionError")
+}

@@ -2,11 +2,12 @@
 
 use crate::study::task::{Order, Reply, Task};
 use crate::study::worker::{Memory, Worker};
+use gloo_events::EventListener;
 use gloo_worker::{HandlerId, Registrable, WorkerScope};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use wasm_bindgen::JsValue;
-use web_sys::{XmlHttpRequest, XmlHttpRequestResponseType};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DedicatedWorkerGlobalScope, XmlHttpRequest, XmlHttpRequestResponseType};
 
 /// Trunk does not hash a worker's file name, so a new page can meet a cached old worker.
 pub const BUILD: Option<&str> = option_env!("KINDLING_BUILD");
@@ -37,10 +38,21 @@ pub fn run_starter() {
     register::<true>();
 }
 
+/// Tells the page, and then frees all of the worker's memory.
+fn die(cause: String) {
+    ON_PANIC.take().into_iter().for_each(|tell| tell(cause.clone()));
+    js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().close();
+}
+
 fn register<const STARTER: bool>() {
-    std::panic::set_hook(Box::new(|panic| {
-        ON_PANIC.take().map_or((), |tell| tell(panic.to_string()))
-    }));
+    std::panic::set_hook(Box::new(|panic| die(panic.to_string())));
+    // Running out of memory stops wasm with no panic.
+    for kind in ["error", "unhandledrejection"] {
+        let cause =
+            "It most likely ran out of memory, so try a smaller job or the kindling command";
+        EventListener::new(js_sys::global().unchecked_ref(), kind, |_| die(cause.to_owned()))
+            .forget();
+    }
     WebWorker::<STARTER>::registrar().register();
 }
 

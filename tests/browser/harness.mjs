@@ -8,6 +8,7 @@ import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 
+export const PROGRAM = process.env.KINDLING_CLI ?? "target/release/kindling";
 const SUB_PATH = "/some/sub-path";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -77,6 +78,16 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
  */
 export async function settled(page) {
   await page.locator('main[aria-busy="false"]').waitFor();
+}
+
+/**
+ * Waits for a link to open, and agrees to its job if that is a large one.
+ * @param {Page} page
+ */
+export async function goAhead(page) {
+  const running = page.locator(".stage-message, .basis, .refusal, .activity");
+  await running.first().waitFor({ state: "attached" });
+  if (await button(page, "Run it").count()) await button(page, "Run it").click();
 }
 
 /**
@@ -174,8 +185,7 @@ export function otherTool(...call) {
 
 /** @param {string[]} args */
 export function kindling(...args) {
-  const program = process.env.KINDLING_CLI ?? "target/release/kindling";
-  return execFileSync(program, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
+  return execFileSync(PROGRAM, args, { encoding: "utf8", maxBuffer: 2 ** 30 });
 }
 
 /**

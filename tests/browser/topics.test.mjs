@@ -76,6 +76,7 @@ test("AIR is learned, tested and simulated to the same numbers as on the command
 test("a long fit shows its convergence, and can be stopped and kept", async () => {
   const learning = { model: "air", recipe: "published", iterations: 100_000, topics: 12 };
   const { page, faults } = await site.open(link({ job: "learn", network, log: "planted", learning }));
+  await button(page, "Run it").click();
   await page.getByRole("img", { name: "Convergence of the published GEM" }).waitFor();
   await button(page, "Stop and keep").click();
   const kept = await results(page);

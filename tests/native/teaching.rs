@@ -10,6 +10,47 @@ use kindling::study::route::{Part, Route};
 use kindling::study::scenario::{JobKind, Scenario, Source};
 use kindling::study::workbench::{Action, Hit, Overlay, Stroke, Tool};
 
+fn asks_before(scenario: Scenario) -> Option<String> {
+    let mut rig = Rig::new(1);
+    rig.bench
+        .apply(Action::Visit(Route { scenario: Some(scenario), ..Route::default() }.into(), None));
+    let excess = rig.bench.awaited_click().map(str::to_owned);
+    assert_eq!(rig.step(), excess.is_none());
+    excess
+}
+
+#[test]
+fn a_link_alone_starts_no_large_job() {
+    let karate = r#""network": {"built_in": "karate"}"#;
+    let grid = |side| {
+        format!(
+            r#""network": {{"generated": {{"generator": {{"grid": {{"rows": {side}, "columns": {side}}}}}, "rng_seed": 1}}}}"#
+        )
+    };
+    for (json, named) in [
+        (grid(2_000), "4,000,000 nodes"),
+        (format!(r#"{karate}, "sampling": {{"runs": 1000000000}}"#), "1,000,000,000 runs"),
+        (format!(r#"{}, "job": "select", "selection": {{"k": 9000}}"#, grid(100)), "9,000 seeds"),
+        (
+            format!(
+                r#"{}, "job": "select", "selection": {{"k": 99, "methods": ["greedy"]}}"#,
+                grid(100)
+            ),
+            "greedy",
+        ),
+        (
+            format!(
+                r#"{karate}, "job": "learn", "log": "planted", "learning": {{"iterations": 99999, "restarts": 30}}"#
+            ),
+            "learning",
+        ),
+        (format!(r#"{karate}, "job": "sample", "race": {{"budget": 900000000}}"#), "samples"),
+    ] {
+        let scenario = Scenario::from_json(&format!(r#"{{"version": 1, {json}}}"#)).unwrap();
+        assert_mentions(&asks_before(scenario).unwrap(), &[named]);
+    }
+}
+
 #[test]
 fn every_file_of_the_library_is_listed_and_valid() {
     let read = |name: &str| {
@@ -23,7 +64,11 @@ fn every_file_of_the_library_is_listed_and_valid() {
     );
     for name in lessons.iter().chain(&gallery) {
         let (text, path) = read(name);
-        let steps = Lesson::read(&path, &text).unwrap().steps;
+        let lesson = Lesson::read(&path, &text).unwrap();
+        for step in 0..lesson.steps.len() {
+            assert_eq!(asks_before(lesson.scenario(step, None).unwrap()), None, "{name}");
+        }
+        let steps = lesson.steps;
         assert!(
             steps.iter().all(|step| step.question.is_some() == lessons.contains(name)),
             "{name}"

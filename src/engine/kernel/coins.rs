@@ -4,7 +4,7 @@
 //! that, so the other 24 bits are drawn only for the one arc in 256 whose bytes tie.
 
 use super::{Blocks, load, padded};
-use crate::engine::random::World;
+use crate::engine::random::{Mixer, World};
 use wide::{i8x16, u32x4};
 
 #[derive(Debug)]
@@ -49,9 +49,9 @@ impl Blocks for Coins {
     const WIDTH: u32 = 16;
 
     #[inline(always)]
-    unsafe fn live(&self, world: World, first: u32, valid: u32) -> u32 {
+    unsafe fn live(&self, world: World, mixer: Mixer, first: u32, valid: u32) -> u32 {
         let counters = u32x4::splat(first * 4) + u32x4::from_array([0, 1, 2, 3]);
-        let draws: i8x16 = bytemuck::cast(world.draw_four(counters));
+        let draws: i8x16 = bytemuck::cast(world.draw_four(counters, mixer));
         // SAFETY: `tops` is padded by a block, and the caller keeps `first` within the arcs.
         let tops: i8x16 = unsafe { load(&self.tops, first) };
         let live = draws.simd_lt(tops).to_bitmask() & valid;

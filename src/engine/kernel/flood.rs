@@ -6,7 +6,7 @@
 use super::sieve::Sieve;
 use super::{Blocks, Kernel, Rule};
 use crate::engine::graph::{Graph, Node};
-use crate::engine::random::{Stream, World};
+use crate::engine::random::{Mixer, Stream, World};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
@@ -205,6 +205,7 @@ impl Flood {
         }
         self.work += blocks as u64;
         let mut live = Sieve::new(&mut self.live, blocks);
+        let mixer = Mixer::load();
         for (row, visit) in rows.iter().zip(visits) {
             // SAFETY: the loop above wrote one row for each visit.
             let (mut first, mut left) = unsafe { row.assume_init() };
@@ -213,7 +214,7 @@ impl Flood {
                 let valid = (1 << left.min(B::WIDTH)) - 1;
                 // SAFETY: `first` stays within the node's row, and `blocks` counted this turn.
                 unsafe {
-                    let bits = rule.live(world, first, valid) as u16;
+                    let bits = rule.live(world, mixer, first, valid) as u16;
                     live.offer(LiveArcs { first, bits, lane }, bits != 0);
                 }
                 if left <= B::WIDTH {

@@ -17,7 +17,7 @@ pub use flood::{Flood, LANES, Visit, world_groups};
 
 use super::diffusion::{Diffusion, Model};
 use super::graph::Graph;
-use super::random::World;
+use super::random::{Mixer, World};
 use coins::Coins;
 use shares::{Listeners, Shares};
 use std::sync::Arc;
@@ -76,7 +76,7 @@ trait Blocks {
     ///
     /// # Safety
     /// `first` is at most the number of arcs.
-    unsafe fn live(&self, world: World, first: u32, valid: u32) -> u32;
+    unsafe fn live(&self, world: World, mixer: Mixer, first: u32, valid: u32) -> u32;
 }
 
 /// Lengthens a per-arc table so that a block may start at any arc.

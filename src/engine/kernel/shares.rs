@@ -6,7 +6,7 @@
 
 use super::{Blocks, load, padded};
 use crate::engine::graph::{Graph, Node};
-use crate::engine::random::World;
+use crate::engine::random::{Mixer, World};
 use std::ops::Range;
 use wide::{i32x4, u32x4};
 
@@ -59,7 +59,7 @@ impl Blocks for Shares {
     const WIDTH: u32 = 8;
 
     #[inline(always)]
-    unsafe fn live(&self, world: World, first: u32, valid: u32) -> u32 {
+    unsafe fn live(&self, world: World, mixer: Mixer, first: u32, valid: u32) -> u32 {
         let mut live = 0;
         for offset in (0..Self::WIDTH).step_by(4) {
             let at = first + offset;
@@ -67,7 +67,8 @@ impl Blocks for Shares {
             let (targets, starts, widths): (u32x4, u32x4, i32x4) = unsafe {
                 (load(&self.targets, at), load(&self.starts, at), load(&self.widths, at))
             };
-            let into_share: i32x4 = bytemuck::cast((world.draw_four(targets) >> 1u32) - starts);
+            let into_share: i32x4 =
+                bytemuck::cast((world.draw_four(targets, mixer) >> 1u32) - starts);
             live |= into_share.simd_lt(widths).to_bitmask() << offset;
         }
         live & valid

@@ -49,6 +49,8 @@ pub enum Action {
     /// Ends learning here, and keeps the fit.
     KeepFit,
     Export(Export),
+    /// Runs the large job that a link asked for.
+    GoAhead,
     Stop,
     Resume,
     Fix(Fix),
@@ -112,6 +114,7 @@ impl Workbench {
             }),
             Action::KeepFit => self.results.learn.ask_to_finish(),
             Action::Export(what) => self.export(what),
+            Action::GoAhead => self.propose(self.draft()),
             Action::Stop => self.stop(),
             Action::Resume => self.results.retry(),
             Action::Fix(fix) => {
@@ -122,19 +125,25 @@ impl Workbench {
             }
             Action::Refuse(problem) => {
                 self.fall_back();
-                self.refusal = Some((problem, None));
+                self.refusal = Some((Problem::new(problem.message), None));
             }
             Action::Dismiss => self.refusal = None,
         }
     }
 
     pub(super) fn restore(&mut self, scenario: Scenario) {
+        let draft = self.draft_of(scenario);
+        self.propose(draft);
+    }
+
+    /// With the files of its that are held.
+    pub(super) fn draft_of(&mut self, scenario: Scenario) -> Draft {
         let held = |role| {
             Some((role, self.files.get(scenario.file(role)?.fingerprint.as_ref()?)?.clone()))
         };
         let files = Role::ALL.into_iter().filter_map(held).collect();
         self.review = None;
-        self.propose(Draft::new(scenario, files));
+        Draft::new(scenario, files)
     }
 
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut Scenario)) {

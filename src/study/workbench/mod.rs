@@ -5,6 +5,7 @@
 
 mod action;
 pub mod camera;
+mod cost;
 mod draft;
 mod place;
 mod results;
@@ -26,7 +27,7 @@ use super::crew::{Crew, Progress};
 use super::jobs::intake::Peeked;
 use super::jobs::open::{self, Known, Ready};
 use super::jobs::robust::Origin;
-use super::problem::{Outcome, Problem};
+use super::problem::{Fix, Outcome, Problem};
 use super::report::Subject;
 use super::request::Request;
 use super::scenario::{FileSource, JobKind, Method, Role, Scenario, Source};
@@ -100,6 +101,8 @@ enum Pending {
     Loading(Draft, Box<Sources>, Job<Ready>),
     /// The draft names a file that the user has yet to hand over.
     AwaitingFile(Draft),
+    /// The draft came from a link, and is large in this way.
+    AwaitingClick(Draft, String),
 }
 
 pub struct Workbench {
@@ -213,13 +216,23 @@ impl Workbench {
     pub fn settled_scenario(&self) -> Option<&Scenario> {
         match &self.pending {
             None => self.opened.as_ref().map(|opened| &opened.scenario),
-            Some(Pending::AwaitingFile(draft)) => Some(&draft.scenario),
+            Some(Pending::AwaitingFile(draft) | Pending::AwaitingClick(draft, _)) => {
+                Some(&draft.scenario)
+            }
             Some(Pending::Loading(..)) => None,
         }
     }
 
     pub fn opened(&self) -> Option<&Opened> {
-        self.opened.as_ref().filter(|_| self.awaited_file().is_none())
+        self.opened.as_ref().filter(|_| matches!(self.pending, None | Some(Pending::Loading(..))))
+    }
+
+    /// What makes a link's job so large that it waits for a click.
+    pub fn awaited_click(&self) -> Option<&str> {
+        match &self.pending {
+            Some(Pending::AwaitingClick(_, excess)) => Some(excess),
+            _ => None,
+        }
     }
 
     pub fn awaited_file(&self) -> Option<(Role, &FileSource)> {
@@ -268,6 +281,20 @@ impl Workbench {
     /// The same, as the command line would print it for programs.
     pub fn report(&self) -> Option<serde_json::Value> {
         Some(self.conclusion()?.report(true))
+    }
+
+    /// Whether anything may still read the file at a locator.
+    pub fn may_read(&self, locator: &str) -> bool {
+        let is_undecided = self.review.is_some()
+            || self.pending.is_some()
+            || self.refusal.is_some()
+            || !self.errands.is_empty();
+        let in_use =
+            self.opened.iter().flat_map(|opened| opened.files.values()).chain(self.files.values());
+        let saved = self.saved.as_ref().and_then(|saved| saved.model.as_deref());
+        is_undecided
+            || saved == Some(locator)
+            || in_use.into_iter().any(|file| file.locator == locator)
     }
 
     pub fn holds(&self, fingerprint: &str) -> bool {
@@ -360,7 +387,14 @@ impl Workbench {
             return refused.clone();
         }
         match (&self.pending, &self.opened) {
-            (Some(Pending::Loading(draft, ..) | Pending::AwaitingFile(draft)), _) => draft.clone(),
+            (
+                Some(
+                    Pending::Loading(draft, ..)
+                    | Pending::AwaitingFile(draft)
+                    | Pending::AwaitingClick(draft, _),
+                ),
+                _,
+            ) => draft.clone(),
             (None, Some(opened)) => opened.draft(),
             (None, None) => Draft::new(Scenario::first_screen(), BTreeMap::new()),
         }
@@ -458,7 +492,9 @@ impl Workbench {
         let awaiting = Draft { files: BTreeMap::new(), ..draft.clone() };
         if self.opened.is_none() && self.pending.is_none() && awaiting.awaited().is_some() {
             self.pending = Some(Pending::AwaitingFile(awaiting));
-        } else if draft.scenario != Scenario::first_screen() {
+        } else if draft.scenario != Scenario::first_screen()
+            && !problem.fixes.contains(&Fix::TryAgain)
+        {
             self.fall_back();
         }
         self.refusal = Some((problem, Some(draft)));

@@ -1,6 +1,6 @@
 //! Where the user is: in a lesson, in an embedded figure or at the whole workbench.
 
-use super::{Action, Focus, Overlay, Workbench};
+use super::{Action, Focus, Overlay, Pending, Workbench, cost};
 use crate::study::jobs::robust::Origin;
 use crate::study::lesson::{Lesson, Step, Verdict};
 use crate::study::route::{Part, Route};
@@ -81,7 +81,17 @@ impl Workbench {
                 {
                     self.put_pen_down();
                 }
-                self.restore(scenario);
+                let excess = cost::excess(&scenario).filter(|_| {
+                    self.settled_scenario() != Some(&scenario) || self.opened().is_none()
+                });
+                let draft = self.draft_of(scenario);
+                match excess {
+                    Some(excess) => {
+                        (self.refusal, self.pending) =
+                            (None, Some(Pending::AwaitingClick(draft, excess)))
+                    }
+                    None => self.propose(draft),
+                }
             }
             Err(problem) => self.apply(Action::Refuse(problem)),
         }

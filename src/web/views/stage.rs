@@ -164,6 +164,13 @@ fn message(ui: &Ui) -> Html {
                 }
             </>
         },
+        _ if let Some(excess) = ui.bench.awaited_click() => html! {
+            <>
+                <h2>{ "This link asks for a large job" }</h2>
+                <p>{ format!("It has {excess}, which may take minutes. You can cancel it at any time.") }</p>
+                <button class="primary" onclick={ui.on(|_| Action::GoAhead)}>{ "Run it" }</button>
+            </>
+        },
         (None, Status::Failed(problem)) => html! { <p>{ problem.message }</p> },
         (None, _) if picture.latest().is_none() && ui.bench.progress().is_some() => {
             html! { <p>{ "Laying out the network…" }</p> }
