@@ -15,7 +15,8 @@ async function secondsFor(work) {
  * @returns {Promise<number>}
  */
 async function frameTime() {
-  const [canvas, gaps] = [document.querySelector(".picture canvas"), []];
+  const canvas = document.querySelector(".picture canvas");
+  const gaps = [];
   for (let frame = 0, last = 0; frame < 120; frame++) {
     const key = ["+", "ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown", "-"][frame % 6];
     canvas?.dispatchEvent(new KeyboardEvent("keydown", { key }));

@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-const SIZE: (u32, u32) = (800, 480);
+const SIZE: (u32, u32) = (680, 400);
 
 impl Chart {
     /// With its title and legend, on white.

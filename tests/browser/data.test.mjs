@@ -118,6 +118,11 @@ test("an analyst's workbook becomes a named seed list and a one-page report", as
   assert.deepEqual(timeless(await results(other.page)), before);
   assert.equal(readFileSync(await exported(other.page, "Picture", "SVG"), "utf8"), picture);
   assert.deepEqual([...faults, ...other.faults], []);
+
+  const linked = (await site.open(page.url(), CALM)).page;
+  await linked.getByLabel("Choose the file…").setInputFiles(path);
+  await opened(linked, "shop.xlsx");
+  assert.deepEqual(timeless(await results(linked)), before);
 });
 
 test("the direction is asked with a real row, and columns can be given other roles", async () => {
@@ -202,7 +207,7 @@ test("exports open in networkx with the same counts, and labels stay text in eac
 
   await button(page, "Table, save").first().click();
   assert.ok((await texts(await downloaded(page, button(page, "Save SVG")))).includes("Spread by number of seeds"));
-  assert.equal(widthOf(await downloaded(page, button(page, "Save PNG"))), 2400);
+  assert.equal(widthOf(await downloaded(page, button(page, "Save PNG"))), 2040);
   const numbers = readFileSync(await downloaded(page, button(page, "Save CSV")), "utf8");
   assert.ok(numbers.includes(`Reverse sampling,1,${(await results(page)).spread},`));
   assert.deepEqual(faults, []);

@@ -22,6 +22,8 @@ pub enum Action {
     Visit(Box<Route>, Option<Rc<Lesson>>),
     /// Changes how the page shows the scenario.
     Arrange(Box<dyn FnOnce(&mut Route)>),
+    /// Keeps the scenario, with every control.
+    LeaveLesson,
     /// Puts an answer to the lesson's question.
     Answer(String),
     OpenFiles(Vec<Arrival>),
@@ -76,10 +78,8 @@ impl Workbench {
             Action::Edit(change) => self.edit(change),
             Action::Restore(scenario) => self.restore(*scenario),
             Action::Visit(route, lesson) => self.visit(*route, lesson),
-            Action::Arrange(change) => {
-                change(&mut self.place.route);
-                self.place.lesson.take_if(|_| self.place.route.lesson.is_none());
-            }
+            Action::Arrange(change) => change(&mut self.place.route),
+            Action::LeaveLesson => self.place.leave_lesson(),
             Action::Answer(answer) => self.answer(&answer),
             Action::OpenFiles(files) => self.identify(files),
             Action::Recall(files) => self.files.extend(files),

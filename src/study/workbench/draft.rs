@@ -23,6 +23,12 @@ pub struct HeldFile {
     pub url: Option<String>,
 }
 
+impl HeldFile {
+    fn is_workbook(&self) -> bool {
+        self.name.rsplit_once('.').is_some_and(|(_, end)| end.to_lowercase().starts_with("xls"))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Draft {
     pub scenario: Scenario,
@@ -97,7 +103,22 @@ impl Draft {
         let (name, url) = (held.name.clone(), held.url.clone());
         match awaited {
             Some(file) => {
-                self.scenario.set_file(role, FileSource { name, url: url.or(file.url), ..file })
+                // One workbook may serve several roles, and is asked for once.
+                let shares = |other: &Role| {
+                    self.scenario
+                        .file(*other)
+                        .is_some_and(|own| own.name == file.name && own.url == file.url)
+                };
+                let roles: Vec<Role> = Role::ALL
+                    .into_iter()
+                    .filter(|other| *other == role || (held.is_workbook() && shares(other)))
+                    .collect();
+                for role in roles {
+                    self.scenario.edit_file(role, |own| {
+                        (own.name, own.url) = (name.clone(), url.clone().or(own.url.take()))
+                    });
+                    self.files.insert(role, held.clone());
+                }
             }
             None => self.edit(|scenario| {
                 bring_in(scenario, role, FileSource { url, ..FileSource::named(name) })

@@ -18,6 +18,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub(super) fn leave_lesson(&mut self) {
+        (self.lesson, self.route.lesson, self.route.step) = (None, None, None);
+    }
+
     /// With its place in the lesson, from 0.
     pub fn step(&self) -> Option<(usize, &Step)> {
         let steps = &self.lesson.as_ref()?.steps;

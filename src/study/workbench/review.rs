@@ -50,6 +50,11 @@ impl Workbench {
         self.review.is_some() && self.awaited_file().is_none()
     }
 
+    /// Whether the files under review cannot be read as they are set.
+    pub fn is_review_refused(&self) -> bool {
+        self.review.is_some() && matches!(self.refusal, Some((_, Some(_))))
+    }
+
     /// The latest look at a file under review.
     pub fn peeked(&self, role: Role) -> Option<&Peeked> {
         let ((_, keys), peeked) = self.previews.latest()?;
@@ -119,7 +124,10 @@ impl Workbench {
         for (Arrival { file, role, .. }, identity) in arrivals {
             match identity {
                 Identity::Project(unpacked) => self.open_project(file, unpacked)?,
-                Identity::Scenario(text) => self.restore(Scenario::from_file(&file.name, &text)?),
+                Identity::Scenario(text) => {
+                    self.restore(Scenario::from_file(&file.name, &text)?);
+                    self.place.leave_lesson();
+                }
                 Identity::Data(seeming) => files.push((role.or(seeming), file)),
                 Identity::Model(own) => {
                     kind = Some(own);
@@ -153,6 +161,7 @@ impl Workbench {
         }
         let (draft, is_new) = with_files(before.clone(), &arrived, kind)?;
         if is_new {
+            self.place.leave_lesson();
             let review = self.review.get_or_insert(Review { before, arrived: Vec::new() });
             review.arrived.retain(|(role, _)| !taken.contains(role));
             review.arrived.extend(arrived);
@@ -174,6 +183,7 @@ impl Workbench {
         self.saved = Some(Saved { sources: draft.sources(), model, layout: unpacked.layout.0 });
         // A network that is open already would keep its own layout.
         (self.review, self.results.picture) = (None, Default::default());
+        self.place.leave_lesson();
         self.propose(draft);
         Ok(())
     }
@@ -183,7 +193,7 @@ impl Workbench {
             Revision::Open => {
                 self.review = Some(Review { before: self.draft(), arrived: Vec::new() })
             }
-            Revision::Accept if self.refusal.is_none() => self.review = None,
+            Revision::Accept if !self.is_review_refused() => self.review = None,
             Revision::Accept | Revision::Cancel => {
                 self.review.take().into_iter().for_each(|review| self.propose(review.before))
             }

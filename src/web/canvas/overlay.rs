@@ -207,6 +207,13 @@ fn paint_labels(pen: &Pen, view: &View, seeds: &[DotId]) {
         .map(|([x, y], radius)| ([x - seed_reach(radius), y], 2.0 * seed_reach(radius)));
     let mut taken: Vec<(Point, f32)> = marks.collect();
     for (dots_to_label, bold) in [(&seeds, true), (&others, false)] {
+        if !bold && !view.is_sparse() {
+            // Other labels give way to every dot as well.
+            taken.extend(
+                view.discs(others.iter().copied())
+                    .map(|([x, y], radius)| ([x - radius, y], 2.0 * radius)),
+            );
+        }
         for &dot in dots_to_label {
             let label = view.scene.overview.labels.get(dots[dot as usize].node);
             let text: String = label
@@ -217,7 +224,8 @@ fn paint_labels(pen: &Pen, view: &View, seeds: &[DotId]) {
             let size = view.font_size() + f32::from(bold);
             let ([x, y], width) =
                 (place(dot), text_width(&text, if bold { 1.15 * size } else { size }));
-            let gap = 2.5 + if bold { seed_reach(view.radius(dot)) } else { view.radius(dot) };
+            let gap = if view.is_sparse() { 6.0 } else { 2.5 }
+                + if bold { seed_reach(view.radius(dot)) } else { view.radius(dot) };
             let [right, left] = [[x + gap, y], [x - gap - width, y]];
             let [above, below] =
                 [-1.0, 1.0].map(|side| [x - width / 2.0, y + side * (gap + 0.7 * size)]);
@@ -230,11 +238,13 @@ fn paint_labels(pen: &Pen, view: &View, seeds: &[DotId]) {
                 let touches = |&([other, row], length): &(Point, f32)| {
                     (row - y).abs() < size + 1.0 && other < left + width && left < other + length
                 };
-                left > 0.0 && left + width < view.camera.screen()[0] && !taken.iter().any(touches)
+                let [screen_width, screen_height] = view.camera.screen();
+                left > 0.0
+                    && left + width < screen_width
+                    && (size / 2.0..screen_height - size / 2.0).contains(&y)
+                    && !taken.iter().any(touches)
             };
-            if let Some(at) =
-                sides.into_iter().take(if bold || view.is_sparse() { 4 } else { 2 }).find(is_free)
-            {
+            if let Some(at) = sides.into_iter().find(is_free) {
                 taken.push((at, width));
                 pen.label(&text, at, size, bold, view.palette);
             }

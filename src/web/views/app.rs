@@ -85,8 +85,10 @@ pub fn App() -> Html {
             <main aria-busy="true">
                 <div class="side">
                     { guide::text(ui) }
+                    // Under the whole panel, the things to try would be out of sight.
+                    if ui.parts.is_none() { { guide::task(ui) } }
                     { setup }
-                    { guide::task(ui) }
+                    if ui.parts.is_some() { { guide::task(ui) } }
                 </div>
                 { stage::view(ui) }
                 if ui.shows(Part::Results) { { results::view(ui) } }

@@ -26,7 +26,7 @@ pub fn view(ui: &Ui, asked: Option<Dialog>) -> Option<Html> {
 
 pub fn refusal(ui: &Ui) -> Html {
     let Some(problem) = ui.bench.problem() else { return html! {} };
-    let can_mend = ui.bench.is_reviewing();
+    let can_mend = ui.bench.is_review_refused();
     html! {
         <div class="refusal" role="alert">
             <div>

@@ -37,10 +37,7 @@ pub fn text(ui: &Ui) -> Html {
     let (Some(lesson), Some((index, step))) = (&place.lesson, place.step()) else {
         return html! {};
     };
-    let (count, leave) = (
-        lesson.steps.len(),
-        ui.on(|_| Action::arrange(|route| (route.lesson, route.step) = (None, None))),
-    );
+    let (count, leave) = (lesson.steps.len(), ui.on(|_| Action::LeaveLesson));
     html! {
         <section class="guide stack" aria-label="Lesson">
             <div class="row">

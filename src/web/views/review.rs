@@ -48,7 +48,7 @@ impl Ui<'_> {
 }
 
 pub fn view(ui: &Ui) -> Html {
-    let is_settled = ui.bench.problem().is_none() && ui.bench.settled_scenario().is_some();
+    let is_settled = !ui.bench.is_review_refused() && ui.bench.settled_scenario().is_some();
     let opened = ui.bench.opened().filter(|_| is_settled);
     let is_open_question = ui.bench.direction_in_doubt().is_some();
     let files =
