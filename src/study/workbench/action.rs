@@ -1,14 +1,14 @@
 //! All that a user can do, and the one function that applies it.
 
 use super::draft::{Draft, drop_empty_ranking};
-use super::{Arrival, Download, Focus, HeldFile, Overlay, Revision, Stroke, Workbench};
+use super::{Arrival, Focus, HeldFile, Overlay, Revision, Stroke, Workbench};
 use crate::engine::graph::Node;
 use crate::engine::topics::ModelKind;
 use crate::formats::{measurements, node_list};
-use crate::study::jobs::export::{Export, Materials, export};
+use crate::study::jobs::export::Export;
 use crate::study::lesson::Lesson;
 use crate::study::problem::{Fix, Problem};
-use crate::study::request::{NodeList, SpreadRequest};
+use crate::study::request::NodeList;
 use crate::study::route::Route;
 use crate::study::scenario::{JobKind, Method, Probabilities, Role, Scenario};
 use std::rc::Rc;
@@ -185,28 +185,6 @@ impl Workbench {
             }
             scenario.set_kind(kind);
         });
-    }
-
-    fn export(&mut self, what: Export) {
-        let (Some(opened), results) = (self.opened(), &self.results) else { return };
-        let learned =
-            results.learn.current().and_then(|learned| Some(learned.kept.as_ref()?.parcel.clone()));
-        let setup = opened.sources.setup(learned.or(opened.ready.setup.parcel.clone()));
-        let seeds = self.seeds_on_screen().to_vec();
-        let materials = Materials {
-            scenario: opened.scenario.clone(),
-            files: opened.draft().file_keys(),
-            spread: results.spread.finished().filter(|spread| spread.seeds == seeds).cloned(),
-            request: SpreadRequest { seeds, ..opened.request.spread.clone() },
-            picture: results.picture.finished().cloned(),
-        };
-        self.run_errand(
-            setup,
-            async move |crew| export(crew, what, materials).await,
-            move |bench, bytes| {
-                bench.downloads.push(Download { name: what.file_name(), bytes });
-            },
-        );
     }
 
     fn set_list(&mut self, list: NodeList, text: &str) {
