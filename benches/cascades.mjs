@@ -68,8 +68,10 @@ export async function simulate(bench) {
 
 /** @param {import("./measure.mjs").Bench} bench */
 export async function select(bench) {
-  // On the generated network IMM alone takes minutes.
-  const all = cases().filter((rule) => rule.select > 0 && !rule.title.startsWith("Bara"));
+  // Where cascades are giant IMM takes minutes, so that case is timed on NetHEPT alone.
+  const all = cases().filter(
+    (rule) => rule.select > 0 && (rule.probability === null || rule.title.startsWith("NetHEPT")),
+  );
   const row = table("Seconds to choose 50 seeds on one thread, with the seeds' spread", [
     ...["Network, model", "PyNetIM IMM, ε = 0.1", "Page", "Command line"],
     ...["Page against IMM (target on NetHEPT)", "Page, ε = 0.01", "Against IMM (target on NetHEPT)"],
