@@ -51,6 +51,8 @@ pub struct Curves {
     differences: Vec<Vec<Moments>>,
     /// Each is empty except under AIR.
     lifts: Vec<Vec<Lift>>,
+    /// The sizes that were possible at each curve's end, where all runs had the same.
+    ranges: Vec<Option<[u32; 2]>>,
 }
 
 /// # Panics
@@ -97,6 +99,7 @@ impl Curves {
             sizes: methods.iter().map(blank).collect(),
             differences: methods.iter().map(blank).collect(),
             lifts: vec![Vec::new(); methods.len()],
+            ranges: vec![None; methods.len()],
         }
     }
 
@@ -114,12 +117,21 @@ impl Curves {
         self.lifts[method][point] += lift;
     }
 
+    /// Runs that all agree do not show whether they had to, so then `range` is asked.
+    pub fn note_ranges(&mut self, range: impl Fn(usize) -> [u32; 2]) {
+        for (method, sizes) in self.sizes.iter().enumerate() {
+            let agree = sizes.last().is_some_and(|end| end.estimate(self.runs).std_error == 0.0);
+            self.ranges[method] = agree.then(|| range(method));
+        }
+    }
+
     pub fn add(&mut self, more: &Self) {
         fn add_rows<T: AddAssign + Copy + Default>(totals: &mut Vec<Vec<T>>, more: &[Vec<T>]) {
             totals.resize(more.len(), Vec::new());
             totals.iter_mut().zip(more).for_each(|(curve, more)| add_each(curve, more));
         }
         self.runs += more.runs;
+        self.ranges.clone_from(&more.ranges);
         add_rows(&mut self.sizes, &more.sizes);
         add_rows(&mut self.differences, &more.differences);
         add_rows(&mut self.lifts, &more.lifts);
@@ -134,7 +146,11 @@ impl Curves {
     }
 
     pub fn spreads(&self, method: usize) -> Vec<Estimate> {
-        self.estimates(&self.sizes[method])
+        let mut spreads = self.estimates(&self.sizes[method]);
+        if let Some(end) = spreads.last_mut() {
+            *end = end.allowing(self.ranges[method], self.runs);
+        }
+        spreads
     }
 
     /// A method's spreads less those of the first method, with paired standard errors.

@@ -6,6 +6,7 @@ pub mod diffusion;
 pub mod dynamics;
 pub mod evaluate;
 pub mod exact;
+pub mod extremes;
 pub mod generate;
 pub mod graph;
 pub mod kernel;

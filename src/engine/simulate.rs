@@ -24,6 +24,8 @@ pub struct Batch {
     /// The size in each world, in order.
     #[serde(with = "raw")]
     pub each: Vec<u32>,
+    /// The sizes that were possible, if all runs had the same.
+    range: Option<[u32; 2]>,
 }
 
 impl Batch {
@@ -31,7 +33,12 @@ impl Batch {
     pub fn new(each: Vec<u32>, hits: &[u32], growth: Vec<Moments>, lift: Option<Lift>) -> Self {
         let mut runs_by_size = vec![0; hits.len() + 1];
         each.iter().for_each(|&size| runs_by_size[size as usize] += 1);
-        Self { sizes: sparse(&runs_by_size), hits: sparse(hits), growth, lift, each }
+        Self { sizes: sparse(&runs_by_size), hits: sparse(hits), growth, lift, each, range: None }
+    }
+
+    /// Runs that all agree do not show whether they had to, so then `range` is asked.
+    pub fn note_range(&mut self, range: impl FnOnce() -> [u32; 2]) {
+        self.range = (self.sizes.len() == 1).then(range);
     }
 
     pub fn runs(&self) -> u64 {
@@ -92,6 +99,7 @@ pub struct Tally {
     /// How much each step adds to the moments of the size. A finished cascade adds nothing.
     growth: Vec<Moments>,
     lift: Option<Lift>,
+    range: Option<[u32; 2]>,
 }
 
 impl Tally {
@@ -102,6 +110,7 @@ impl Tally {
             hits: vec![0; node_count],
             growth: Vec::new(),
             lift: None,
+            range: None,
         }
     }
 
@@ -114,6 +123,7 @@ impl Tally {
             self.hits[node as usize] += runs;
         }
         add_each(&mut self.growth, &batch.growth);
+        self.range = batch.range.or(self.range).filter(|_| self.runs_by_size.len() == 1);
         if let Some(lift) = batch.lift {
             *self.lift.get_or_insert_default() += lift;
         }
@@ -130,7 +140,7 @@ impl Tally {
 
     /// The expected size, seeds included.
     pub fn spread(&self) -> Estimate {
-        self.reach_by_step().pop().unwrap_or_default()
+        self.reach_by_step().pop().unwrap_or_default().allowing(self.range, self.runs)
     }
 
     /// The expected size after each step. Step 0 is the seeds.

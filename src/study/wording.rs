@@ -187,7 +187,7 @@ pub fn rounded(value: f64, digits: i32) -> String {
 
 /// The mean and the margin of its 95% interval, to the precision that the margin supports.
 pub fn mean_and_margin(estimate: Estimate) -> (String, String) {
-    if estimate.std_error == 0.0 {
+    if estimate.margin() == 0.0 {
         return (rounded(estimate.mean, 5), "0".to_owned());
     }
     let places = places_for(estimate.margin(), 2);
@@ -250,10 +250,19 @@ pub fn baseline(baseline: Estimate, total: Estimate) -> String {
 
 pub fn usual_sizes(tally: &Tally) -> String {
     let [low, high] = [0.05, 0.95].map(|share| grouped(tally.size_quantile(share).into()));
-    match low == high {
+    let usual = match low == high {
         true => format!("At least nine in ten reach exactly {low}."),
         false => format!("Nine in ten reach between {low} and {high}."),
+    };
+    // Where the runs all agree, the interval itself allows for what they missed.
+    let largest = tally.size_quantile(1.0);
+    if tally.runs_by_size().len() == 1 || largest as usize >= tally.hits().len() / 2 {
+        return usual;
     }
+    format!(
+        "{usual} The largest reached {}, and the interval leaves out any giant cascade too rare for these runs.",
+        grouped(largest.into())
+    )
 }
 
 pub fn effort(choice: &Choice) -> String {

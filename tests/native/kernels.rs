@@ -124,7 +124,7 @@ proptest! {
         prop_assert_eq!(curves.spreads(0), [spread(&[2]), spread(&[2, 0]), spread(&[2, 0, 1])]);
         prop_assert_eq!(curves.spreads(1), [spread(&[1]), spread(&[0, 2])]);
         prop_assert!((curves.differences(1)[0].mean - (spread(&[1]).mean - spread(&[2]).mean)).abs() < 1e-9);
-        prop_assert_eq!(curves.differences(1)[1], Estimate { mean: 0.0, std_error: 0.0 });
+        prop_assert_eq!(curves.differences(1)[1], Estimate::normal(0.0, 0.0));
         let gains = greedy::gains(&diffusion, &[2], &[0, 1, 2], stream(rng_seed), 0..70, flood);
         let expected = [0, 1, 2].map(|node| (70.0 * (spread(&[2, node]).mean - spread(&[2]).mean)).round() as i64);
         prop_assert_eq!(gains, expected);
@@ -153,7 +153,7 @@ proptest! {
         let sets = reverse::sample(&diffusion, stream(case.rng_seed), 0..count, &case.seeds, false, &mut Flood::default());
         let (share, nodes) = (sets.stopped as f64 / count as f64, case.nodes as f64);
         let std_error = nodes * (share * (1.0 - share) / count as f64).sqrt();
-        assert_agree(Estimate { mean: share * nodes, std_error }, naive_by(usize::MAX));
+        assert_agree(Estimate::normal(share * nodes, std_error), naive_by(usize::MAX));
     }
 }
 

@@ -32,8 +32,8 @@ fn unknown_keys_and_versions_are_refused_by_name() {
 
 #[test]
 fn numbers_show_the_precision_that_they_have() {
-    assert_eq!(wording::estimate(Estimate { mean: 1184.7123, std_error: 1.0 }), "1,184.7 ± 2.0");
-    assert_eq!(wording::estimate(Estimate { mean: -0.00001, std_error: 0.01 }), "0.000 ± 0.020");
+    assert_eq!(wording::estimate(Estimate::normal(1184.7123, 1.0)), "1,184.7 ± 2.0");
+    assert_eq!(wording::estimate(Estimate::normal(-0.00001, 0.01)), "0.000 ± 0.020");
     assert_eq!(
         [0.0, 0.00123, 0.5, 0.99994, 1.0].map(wording::percent),
         ["0%", "0.12%", "50%", "99.994%", "100%"]

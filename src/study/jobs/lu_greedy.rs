@@ -56,8 +56,7 @@ impl Case {
         let exact =
             all(sets.iter().map(|seeds| self.0.anywhere(Solve::new(seeds.to_vec(), false))))
                 .await?;
-        let exact =
-            exact.into_iter().map(|exact| Some(Estimate { mean: exact?.spread(), std_error: 0.0 }));
+        let exact = exact.into_iter().map(|exact| Some(Estimate::normal(exact?.spread(), 0.0)));
         if let Some(exact) = exact.collect() {
             return Ok(exact);
         }
@@ -130,7 +129,7 @@ impl Gap {
         let mean = worst.mean / self.best.mean;
         let std_error =
             mean * libm::hypot(worst.std_error / worst.mean, self.best.std_error / self.best.mean);
-        Estimate { mean: mean.min(1.0), std_error }
+        Estimate::normal(mean.min(1.0), std_error)
     }
 
     pub fn ratio(&self) -> Estimate {

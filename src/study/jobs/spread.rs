@@ -50,9 +50,7 @@ impl Spread {
     /// The exact value stands in where there are no runs.
     pub fn estimate(&self) -> Estimate {
         match &self.exact {
-            Some(exact) if self.tally.runs() == 0 => {
-                Estimate { mean: exact.spread(), std_error: 0.0 }
-            }
+            Some(exact) if self.tally.runs() == 0 => Estimate::normal(exact.spread(), 0.0),
             _ => self.tally.spread(),
         }
     }
@@ -112,7 +110,7 @@ pub async fn spread(
         let gaps =
             others.iter().zip(&sizes).map(|(&other, &size)| i64::from(other) - i64::from(size));
         let difference = match sizes.len() as u64 {
-            0 => Estimate { mean: rival.estimate().mean - result.estimate().mean, std_error: 0.0 },
+            0 => Estimate::normal(rival.estimate().mean - result.estimate().mean, 0.0),
             runs => gaps.fold(Moments::default(), add).estimate(runs),
         };
         let kind = setup.model.kind;
