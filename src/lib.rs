@@ -2,6 +2,8 @@
 //!
 //! Imports run one way: `web` and `cli` → [`study`] → [`formats`] → [`engine`].
 //!
+//! `examples/choose_seeds.rs` chooses and scores seeds. This works out a spread exactly:
+//!
 //! ```
 //! use kindling::engine::diffusion::{Diffusion, Model, weighted_cascade};
 //! use kindling::engine::exact::{Exact, MAX_WORK};
@@ -16,6 +18,7 @@
 
 pub mod engine;
 pub mod formats;
+pub mod limits;
 pub mod study;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -19,15 +19,22 @@ pub fn run(
     rng_seed: u64,
     output: Option<&Path>,
 ) -> Outcome<Option<Printed>> {
+    generator.check()?;
+    let with_log = planted.log.is_some() || planted.item_tags.is_some();
+    if let Some(planting) = planted.planting(rng_seed) {
+        let (nodes, arcs) = (generator.node_count() as usize, generator.expected_arcs() as usize);
+        planting
+            .check()
+            .and(planting.check_size(nodes, arcs, with_log))
+            .map_err(Problem::planting)?;
+    }
     let network = Network::from(generator.generate(rng_seed)?);
     let (graph, mut by_topic) = (&network.graph, Matrix::default());
     let (nodes, arcs) = (graph.node_count(), graph.arc_count());
     let (mut report, mut lines) = (json!({ "nodes": nodes, "arcs": arcs }), Vec::new());
     if let Some(planting) = planted.planting(rng_seed) {
-        planting.check().map_err(|error| Problem::new(format!("Planted topics: {error}.")))?;
         let truth = planting.plant(graph, network.groups.as_deref());
-        let log = (planted.log.is_some() || planted.item_tags.is_some())
-            .then(|| planting.log(graph, &truth));
+        let log = with_log.then(|| planting.log(graph, &truth));
         if let (Some(path), Some(log)) = (&planted.log, &log) {
             files::write(path, action_log::write(log, &network.labels))?;
             (report["items"], report["actions"]) =

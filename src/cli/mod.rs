@@ -3,6 +3,7 @@
 mod arguments;
 mod files;
 mod generate;
+mod interrupt;
 mod session;
 pub mod threads;
 
@@ -21,10 +22,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
+    interrupt::listen();
     match run(&Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(problem) => {
-            eprintln!("Error: {}", explain(&problem));
+            files::tell("Error", &explain(&problem));
             ExitCode::FAILURE
         }
     }
@@ -82,7 +84,7 @@ fn run(arguments: &Arguments) -> Outcome<()> {
             let mut scenario = input.scenario(JobKind::Spread)?;
             log.iter().for_each(|log| flags.name(log, &mut scenario));
             let (printed, problem) = Session::inspect(scenario, threads)?;
-            problem.iter().for_each(|problem| eprintln!("Note: {}", explain(problem)));
+            problem.iter().for_each(|problem| files::tell("Note", &explain(problem)));
             return print(printed);
         }
         Command::Spread { input, seeds, runs, exact, extras } => {

@@ -2,6 +2,7 @@
 
 use super::arguments::Extras;
 use super::files;
+use super::interrupt::leftovers;
 use super::threads::Threads;
 use crate::formats::node_list;
 use crate::study::conclusion::{Conclusion, Finished};
@@ -53,6 +54,7 @@ impl Runner {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
             .expect("the template is valid");
         let bar = ProgressBar::new(1_000).with_style(style);
+        leftovers().bar = Some(bar.clone());
         let outcome = self.0.run(setup, job, |progress| {
             bar.set_message(progress.doing);
             bar.set_position((progress.share * 1e3) as u64);
@@ -78,7 +80,7 @@ fn locator(scenario: &Scenario, project: Option<&Project>, role: Role) -> String
 }
 
 fn notify<'a>(notices: impl IntoIterator<Item = &'a String>) {
-    notices.into_iter().for_each(|notice| eprintln!("Note: {notice}"));
+    notices.into_iter().for_each(|notice| files::tell("Note", notice));
 }
 
 impl Session {

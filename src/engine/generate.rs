@@ -1,8 +1,9 @@
 //! Random networks. Every edge becomes two arcs, and nodes are numbered from 0.
 
-use super::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
+use super::graph::{Graph, Node};
 use super::layout::Point;
 use super::random::{Purpose, Stream};
+use crate::limits;
 use hashbrown::HashSet;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
@@ -79,7 +80,7 @@ impl Generator {
 
     pub fn check(&self) -> Result<(), GeneratorError> {
         let nodes = self.node_count() as f64;
-        within("the number of nodes", nodes, 2.0, MAX_NODES as f64)?;
+        within("the number of nodes", nodes, 2.0, limits::NODES as f64)?;
         match *self {
             Self::ErdosRenyi { degree, .. } => within("degree", degree, 0.0, nodes - 1.0)?,
             Self::BarabasiAlbert { links, .. } => within("links", links.into(), 1.0, nodes - 1.0)?,
@@ -101,7 +102,7 @@ impl Generator {
             }
             Self::Grid { .. } => {}
         }
-        within("the number of arcs", self.expected_arcs(), 0.0, MAX_ARCS as f64 / 2.0)
+        within("the number of arcs", self.expected_arcs(), 0.0, limits::ARCS as f64)
     }
 
     /// Takes O(nodes + arcs).

@@ -11,6 +11,8 @@ use super::random::{Purpose, Stream, exponential, normal, weighted};
 use super::select::top_by;
 use super::topics::{MAX_TOPICS, ModelKind, TopicModel};
 use super::trace::Trace;
+use crate::limits;
+use hashbrown::HashSet;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -67,8 +69,25 @@ impl Planting {
     pub fn check(&self) -> Result<(), GeneratorError> {
         within("topics", self.topics.into(), 1.0, MAX_TOPICS as f64)?;
         within("strength", self.strength, 0.0, 100.0)?;
-        within("items", self.items.into(), 1.0, 100_000.0)?;
-        within("starters", self.starters.into(), 1.0, 10_000.0)
+        within("items", self.items.into(), 1.0, limits::PLANTED_ITEMS.into())?;
+        within("starters", self.starters.into(), 1.0, limits::STARTERS.into())?;
+        let starts = f64::from(self.items) * f64::from(self.starters);
+        within("items times starters", starts, 1.0, limits::PLANTED_STARTS as f64)
+    }
+
+    /// Whether the parameters, and the log if one is wanted, fit in memory on a network of this size.
+    pub fn check_size(
+        &self,
+        nodes: usize,
+        arcs: usize,
+        with_log: bool,
+    ) -> Result<(), GeneratorError> {
+        let values = f64::from(self.topics) * (nodes as f64 + arcs as f64);
+        within("topics times nodes and arcs", values, 0.0, limits::PLANTED_VALUES as f64)?;
+        // Below a strength of 1, a cascade dies out near its starters.
+        let may_spread = with_log && (self.strength >= 1.0 || self.model == ModelKind::Air);
+        let reach = if may_spread { f64::from(self.items) * nodes as f64 } else { 0.0 };
+        within("items times nodes", reach, 0.0, limits::PLANTED_REACH as f64)
     }
 
     fn stream(&self, part: u64) -> Stream {
@@ -151,10 +170,10 @@ impl Planting {
         let mut last: Option<(&[f64], Diffusion)> = None;
         for item in items {
             let mix = truth.mixes.row(item as usize);
-            let mut seeds = Vec::new();
+            let (mut seeds, mut drawn) = (Vec::new(), HashSet::new());
             while seeds.len() < (self.starters as usize).min(graph.node_count().div_ceil(2)) {
                 let user = rng.random_range(graph.nodes());
-                seeds.extend((!seeds.contains(&user)).then_some(user));
+                seeds.extend(drawn.insert(user).then_some(user));
             }
             let trace = if self.model == ModelKind::Air {
                 let rules = Rules { rule: Rule::Hazard, gated: false, steps: AIR_STEPS };

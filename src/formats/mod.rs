@@ -1,6 +1,8 @@
 //! Bytes in, bytes out. Nothing here opens a file.
 
 pub mod action_log;
+pub mod bounded;
+mod cells;
 pub mod documents;
 pub mod edge_list;
 pub mod export;

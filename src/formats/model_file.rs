@@ -10,6 +10,7 @@ use crate::engine::labels::Labels;
 use crate::engine::matrix::Matrix;
 use crate::engine::robust::evidence::{Counting, Evidence};
 use crate::engine::topics::{MAX_TOPICS, ModelKind, TopicModel};
+use crate::limits;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -149,7 +150,7 @@ pub fn read(text: &str, network: &Network) -> Result<(ModelKind, String, TopicMo
             relevance: matrix("relevance", &air.relevance, file.items.len(), LOGITS)?,
             influence: air.influence,
             steps: Some(air.steps)
-                .filter(|steps| (1..=10_000).contains(steps))
+                .filter(|steps| (1..=limits::STEPS).contains(steps))
                 .ok_or_else(|| damaged("steps"))?,
         }))
     });

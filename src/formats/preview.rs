@@ -2,6 +2,7 @@
 
 use super::network::Network;
 use super::reading::Reading;
+use super::table::Top;
 use super::workbook::Holding;
 use super::{action_log, documents, edge_list};
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,10 @@ pub fn preview(
     reading: &Reading,
     network: Option<&Network>,
 ) -> Option<Preview> {
+    // Only a log of cascades has long lines.
+    if holding != Holding::Log {
+        Top::of(text).check_width(text).ok()?;
+    }
     let outline = match holding {
         Holding::Network if documents::is_document(text, reading) => return None,
         Holding::Network => edge_list::outline(text, reading),

@@ -1,6 +1,6 @@
 //! A project file: a zip archive of a scenario, the files that it names, its model and its layout.
 
-use super::ReadError;
+use super::{ReadError, bounded};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
@@ -12,7 +12,6 @@ pub const VERSION: u32 = 1;
 const MANIFEST: &str = "kindling-project.json";
 /// Where a zip archive has its first member's name.
 const FIRST_NAME_AT: usize = 30;
-const MOST_MEMBER_BYTES: u64 = 2 << 30;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -62,6 +61,7 @@ pub fn write(parts: &[Part]) -> Vec<u8> {
 
 pub struct Project<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
+    packed: usize,
     parts: BTreeMap<String, String>,
 }
 
@@ -72,9 +72,15 @@ pub fn damaged(cause: impl std::fmt::Display) -> ReadError {
 impl<'a> Project<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let mut project = Self { archive, parts: BTreeMap::new() };
-        let Manifest { kindling_project: version, parts } =
-            serde_json::from_slice(&project.member(MANIFEST)?).map_err(damaged)?;
+        let mut project = Self { archive, packed: bytes.len(), parts: BTreeMap::new() };
+        // A newer version may list its parts in another way.
+        #[derive(Deserialize)]
+        struct Versioned {
+            kindling_project: u32,
+        }
+        let manifest = project.member(MANIFEST)?;
+        let Versioned { kindling_project: version } =
+            serde_json::from_slice(&manifest).map_err(damaged)?;
         if version != VERSION {
             return Err(ReadError::new(
                 format!(
@@ -83,6 +89,7 @@ impl<'a> Project<'a> {
                 "Open it with the release that made it, or a newer one.",
             ));
         }
+        let Manifest { parts, .. } = serde_json::from_slice(&manifest).map_err(damaged)?;
         Ok(Self { parts, ..project })
     }
 
@@ -98,10 +105,7 @@ impl<'a> Project<'a> {
     fn member(&mut self, name: &str) -> Result<Vec<u8>, ReadError> {
         let (member, mut bytes) = (self.archive.by_name(name).map_err(damaged)?, Vec::new());
         let size = member.size();
-        if size > MOST_MEMBER_BYTES {
-            let remedy = "Unpack it, and give the files to the kindling command.";
-            return Err(ReadError::new(format!("{name} unpacks to more than 2 GB"), remedy));
-        }
+        bounded::check_unpacked(size, self.packed, "Unzip it, and open the files that it holds.")?;
         // One byte more reaches the end, where the checksum is tested.
         member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
         if bytes.len() as u64 == size {

@@ -164,7 +164,7 @@ fn bare(field: &str) -> &str {
 #[inline]
 fn split_on_blanks<'a>(text: &'a str, mut start: usize, fields: &mut Vec<&'a str>) -> usize {
     fields.clear();
-    let bytes = text.as_bytes();
+    let (bytes, mut searched) = (text.as_bytes(), false);
     let rest_of_line = |start: usize| lines(&text[start..]).next().map_or("", |(_, line)| line);
     while let Some(&first) = bytes.get(start) {
         let enclosed = match first {
@@ -174,8 +174,13 @@ fn split_on_blanks<'a>(text: &'a str, mut start: usize, fields: &mut Vec<&'a str
             }
             b'\n' | b'\r' => break,
             b'#' | b'%' if fields.len() != 1 => return start + rest_of_line(start).len(),
-            b'"' => rest_of_line(start)[1..].find('"').map(|at| at + 2),
-            b'{' => rest_of_line(start).rfind('}').map(|at| at + 1),
+            b'"' => memchr::memchr3(b'"', b'\n', b'\r', &bytes[start + 1..])
+                .filter(|at| bytes[start + 1 + at] == b'"')
+                .map(|at| at + 2),
+            // It takes all up to the last `}`, so a second search of the line would be in vain.
+            b'{' if !std::mem::replace(&mut searched, true) => {
+                rest_of_line(start).rfind('}').map(|at| at + 1)
+            }
             _ => None,
         };
         let end = start + enclosed.unwrap_or_else(|| word_length(&bytes[start..]));

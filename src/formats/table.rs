@@ -1,6 +1,7 @@
 //! The outline of a table: its title, header, rows and total, and the roles of its columns.
 
 use super::ReadError;
+use super::bounded::check_columns;
 use super::roles::Roles;
 use super::rows::{Row, Separator};
 use super::text::{counted, number, quoted};
@@ -51,6 +52,14 @@ impl Top {
             }
         });
         Self { separator, rows }
+    }
+
+    /// Guessing at a header compares every column with every other.
+    pub fn check_width(&self, text: &str) -> Result<(), ReadError> {
+        let check = |row: &Sampled| {
+            check_columns(row.fields.len()).map_err(|error| error.at(text, row.offset))
+        };
+        self.rows.iter().try_for_each(check)
     }
 
     /// The first row that `is_header` accepts, if a title is all that can be above it.

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::reading::Answer;
-use super::thousands;
+use super::{bounded, thousands};
 use flate2::read::MultiGzDecoder;
 use std::borrow::Cow;
 use std::io::Read;
@@ -14,12 +14,7 @@ const USUAL_ENCODINGS: [&str; 4] = ["windows-1252", "windows-1250", "windows-125
 /// Unpacks gzip, then decodes what a byte-order mark names, or else `encoding`, or else UTF-8.
 pub fn decode(mut bytes: Vec<u8>, encoding: Option<&str>) -> Result<String, ReadError> {
     if bytes.starts_with(&[0x1f, 0x8b]) {
-        let mut unpacked = Vec::new();
-        MultiGzDecoder::new(bytes.as_slice()).read_to_end(&mut unpacked).map_err(|error| {
-            let what = format!("the gzip file is incomplete or damaged ({error})");
-            ReadError::new(what, "Download or pack it again.")
-        })?;
-        bytes = unpacked;
+        bytes = bounded::gunzip(&bytes)?;
     }
     let label = encoding.unwrap_or("utf-8");
     let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).ok_or_else(|| {

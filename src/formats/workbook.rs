@@ -3,8 +3,8 @@
 use super::reading::Answer;
 use super::table::Top;
 use super::text::{as_it_looks, quoted};
-use super::{ReadError, action_log, documents, table};
-use calamine::{Data, Dimensions, Range, Reader, Sheets};
+use super::{ReadError, action_log, cells, documents, table};
+use calamine::{Data, Range};
 
 /// Enough rows of a sheet to tell what it holds.
 const TOP_ROWS: usize = 30;
@@ -47,27 +47,11 @@ pub struct Sheet {
 
 /// The sheet that is `named`, or else the only one that seems to hold what is `wanted`.
 pub fn read(bytes: &[u8], wanted: Holding, named: Option<&str>) -> Result<Sheet, ReadError> {
-    let damaged = |error| {
-        ReadError::new(
-            format!("this is not a whole workbook ({error})"),
-            "Save it again as .xlsx or CSV. Unpack a .zip first.",
-        )
+    let with_holding = |(name, cells)| {
+        let holding = Holding::of_text(&as_text(&cells, TOP_ROWS)).unwrap_or(Holding::Network);
+        (name, holding, cells)
     };
-    let mut book =
-        calamine::open_workbook_auto_from_rs(std::io::Cursor::new(bytes)).map_err(damaged)?;
-    let mut sheets = Vec::new();
-    for name in book.sheet_names() {
-        let mut cells = book.worksheet_range(&name).map_err(damaged)?;
-        if let Sheets::Xlsx(book) = &mut book {
-            let merged =
-                book.merge_cells_by_sheet_name(&name).map_err(|error| damaged(error.into()))?;
-            merged.iter().for_each(|merged| fill_down(&mut cells, merged));
-        }
-        if !cells.is_empty() {
-            let holding = Holding::of_text(&as_text(&cells, TOP_ROWS)).unwrap_or(Holding::Network);
-            sheets.push((name, holding, cells));
-        }
-    }
+    let mut sheets: Vec<_> = cells::sheets(bytes)?.into_iter().map(with_holding).collect();
     let fits = |&index: &usize| {
         named.map_or(sheets[index].1 == wanted || sheets.len() == 1, |name| name == sheets[index].0)
     };
@@ -95,14 +79,6 @@ pub fn read(bytes: &[u8], wanted: Holding, named: Option<&str>) -> Result<Sheet,
         text: as_text(&cells, usize::MAX),
         others: sheets.iter().map(|&(_, holding, _)| holding).collect(),
     })
-}
-
-/// A cell that is merged over several rows of the table belongs to each.
-fn fill_down(cells: &mut Range<Data>, Dimensions { start, end }: &Dimensions) {
-    if let (Some(value), Some((last, _))) = (cells.get_value(*start).cloned(), cells.end()) {
-        (start.0 + 1..=end.0.min(last))
-            .for_each(|row| cells.set_value((row, start.1), value.clone()));
-    }
 }
 
 /// Lines are numbered as the sheet's rows are.

@@ -3,13 +3,12 @@
 
 use super::problem::{Outcome, Problem};
 use super::scenario::Scenario;
+use crate::limits::{LINK_BYTES, LINK_JSON_BYTES};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use flate2::{Compression, read::ZlibDecoder, read::ZlibEncoder};
 use std::io::Read;
 
 pub const MARKER: &str = "#s=";
-/// Room for a ranking of a million nodes. A short link could otherwise unpack without end.
-const MAX_JSON_BYTES: u64 = 32 << 20;
 
 pub fn encode(scenario: &Scenario) -> String {
     let json = serde_json::to_vec(scenario).expect("a scenario is plain data");
@@ -22,11 +21,17 @@ pub fn encode(scenario: &Scenario) -> String {
 
 /// Takes a whole address or just its fragment.
 pub fn decode(address: &str) -> Outcome<Scenario> {
+    let too_long = || Problem::new("The link holds too much. Ask for the scenario as a file.");
+    if address.len() > LINK_BYTES {
+        return Err(too_long());
+    }
     let unpack = || {
         let (_, payload) = address.trim().split_once(MARKER)?;
         let packed = URL_SAFE_NO_PAD.decode(payload.split('&').next()?).ok()?;
-        std::io::read_to_string(ZlibDecoder::new(packed.as_slice()).take(MAX_JSON_BYTES)).ok()
+        let json = ZlibDecoder::new(packed.as_slice()).take(LINK_JSON_BYTES as u64);
+        std::io::read_to_string(json).ok()
     };
     let damaged = "The link is damaged, most likely cut short. Copy the whole address again.";
-    Scenario::from_json(&unpack().ok_or_else(|| Problem::new(damaged))?)
+    let json = unpack().ok_or_else(|| Problem::new(damaged))?;
+    if json.len() == LINK_JSON_BYTES { Err(too_long()) } else { Scenario::from_json(&json) }
 }

@@ -44,6 +44,10 @@ impl Problem {
         Self::new(format!("{place}{joint} {error}"))
     }
 
+    pub fn planting(error: GeneratorError) -> Self {
+        Self::new(format!("Planted topics: {error}."))
+    }
+
     /// With the answers that the user can give about that file.
     pub fn in_file(role: Role, name: &str, error: &ReadError) -> Self {
         let fixes = error.answers.iter().map(|answer| Fix::Answer(role, answer.clone())).collect();

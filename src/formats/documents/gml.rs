@@ -2,7 +2,9 @@
 
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
+use crate::formats::bounded::too_deep;
 use crate::formats::text::quoted;
+use crate::limits;
 
 /// Each word, bracket or quoted text with its offset. A comment runs to the end of its line.
 fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -69,6 +71,7 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
             (None | Some("]"), _) => {
                 return broken(format!("{} has no value", quoted(key)), offset);
             }
+            (Some("["), limits::NESTING) => return Err(too_deep().at(text, offset)),
             (Some("["), _) => open.push((offset, key)),
             (Some(value), 1) => directed |= key == "directed" && value == "1",
             (Some(value), depth) if depth == 2 || (depth == 3 && ["x", "y"].contains(&key)) => {

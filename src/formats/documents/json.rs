@@ -2,6 +2,7 @@
 
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
+use crate::formats::bounded::too_deep;
 use serde_json::Value;
 
 /// Whether the top of a JSON file is a network's, and not a scenario's.
@@ -35,6 +36,9 @@ fn attributes(entry: &Value) -> Attributes {
 
 pub fn read(text: &str) -> Result<Listing, ReadError> {
     let root: Value = serde_json::from_str(text).map_err(|error| {
+        if error.to_string().starts_with("recursion limit") {
+            return ReadError { line: Some(error.line()), ..too_deep() };
+        }
         ReadError::new(
             format!("this is not whole, valid JSON ({error})"),
             "Export or download it again.",

@@ -1,4 +1,4 @@
-//! Networks in formats other than edge lists. Each parser fills a [`Listing`], which then goes
+//! Networks in formats other than edge lists. Each parser fills a `Listing`, which then goes
 //! through the edge-list reader, so that direction, repeats and probabilities mean the same in all.
 
 mod gml;
@@ -62,9 +62,10 @@ pub(super) fn is_document(text: &str, reading: &Reading) -> bool {
 pub fn read(text: &str, reading: &Reading) -> Result<Option<Network>, ReadError> {
     let listing = match parser_for(text) {
         Some(parse) => Some(parse(text)?),
-        None if reading.columns.is_some() => None,
+        None if reading.columns.is_some() => Top::of(text).check_width(text).map(|()| None)?,
         None => {
             let top = Top::of(text);
+            top.check_width(text)?;
             if is_node_table(&top) {
                 let remedy = "Open it together with its table of edges.";
                 return Err(ReadError::new("this is a table of nodes", remedy));

@@ -68,6 +68,7 @@ pub fn describe_nodes(
     mut network: Network,
     reading: &Reading,
 ) -> Result<Network, ReadError> {
+    Top::of(text).check_width(text)?;
     let outline = outline_nodes(text, reading, Some(&network));
     let (mut nodes, mut seen) = (Vec::new(), HashSet::new());
     outline.for_each_row(text, outline.require(text, ["id"])?, |[id], row| {

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 pub fn read(text: &str) -> Result<Listing, ReadError> {
     let mut reader = Reader { listing: Listing::new("Pajek"), section: String::new(), rows: 0 };
     let fault = Separator::Blanks.for_each_row(text, 0, |row| {
-        reader.add(row).map_or_else(
+        reader.add(row, text.len()).map_or_else(
             |error| ControlFlow::Break(error.at(text, row.offset)),
             ControlFlow::Continue,
         )
@@ -27,12 +27,12 @@ struct Reader {
 }
 
 impl Reader {
-    fn add(&mut self, row: Row) -> Result<(), ReadError> {
+    fn add(&mut self, row: Row, file_bytes: usize) -> Result<(), ReadError> {
         let Listing { nodes, edges, .. } = &mut self.listing;
         if let Some(section) = row.get(0).strip_prefix('*') {
             (self.section, self.rows) = (section.to_lowercase(), 0);
             if self.section == "vertices" && nodes.is_empty() {
-                *nodes = (1..=check_size(row.get(1))?)
+                *nodes = (1..=check_size(row.get(1), file_bytes)?)
                     .map(|id| (id.to_string(), Attributes::default()))
                     .collect();
             } else if self.section == "vertices" {

@@ -2,18 +2,37 @@
 
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
+use crate::formats::bounded::{check_unpacked, too_deep};
 use crate::formats::text::quoted;
+use crate::limits;
 use hashbrown::HashMap;
 use roxmltree::{Document, Node, ParsingOptions};
 
-pub fn read(text: &str) -> Result<Listing, ReadError> {
+/// Roughly what an attribute takes in memory, besides its text.
+const ATTRIBUTE_BYTES: usize = 100;
+
+fn parse(text: &str) -> Result<Document<'_>, ReadError> {
+    // Entities that stand for each other grow without end, and no network's exporter writes any.
+    if let Some(offset) = memchr::memmem::find(text.as_bytes(), b"<!ENTITY") {
+        let remedy = "Write out what it stands for, or export the network again.";
+        return Err(ReadError::new("it declares an XML entity", remedy).at(text, offset));
+    }
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.trim_start(), options).map_err(|error| {
+    let document = Document::parse_with_options(text, options).map_err(|error| {
         ReadError::new(
             format!("this is not whole, well-formed XML ({error})"),
             "Export or download it again.",
         )
     })?;
+    let is_deep = |node: &Node| node.ancestors().nth(limits::NESTING + 1).is_some();
+    match document.descendants().find(is_deep).map(|deep| deep.range().start) {
+        Some(offset) => Err(too_deep().at(text, offset)),
+        None => Ok(document),
+    }
+}
+
+pub fn read(text: &str) -> Result<Listing, ReadError> {
+    let document = parse(text.trim_start())?;
     let root = document.root_element();
     let is_gexf = match root.tag_name().name() {
         "gexf" => true,
@@ -59,6 +78,16 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
         })
         .collect()
     });
+    // Every node and edge gets a copy of each default.
+    for (kind, declared) in ["node", "edge"].into_iter().zip(&declared) {
+        let defaults =
+            declared.values().filter_map(|&(name, default)| Some(name.len() + default?.len()));
+        let each: u64 = defaults.map(|bytes| (bytes + ATTRIBUTE_BYTES) as u64).sum();
+        if each > 0 {
+            let remedy = "Export it with fewer default values.";
+            check_unpacked(each * named(kind).count() as u64, text.len(), remedy)?;
+        }
+    }
     let attributes = |element: Node, declared: &HashMap<&str, (&str, Option<&str>)>| {
         let mut all = Attributes::default();
         declared

@@ -4,9 +4,10 @@ use super::Gathered;
 use super::origins::{Origins, listed};
 use super::plan::Plan;
 use super::values::{Group, Role, ValueColumn};
-use crate::engine::graph::{Graph, MAX_NODES, Node};
+use crate::engine::graph::{Graph, Node};
 use crate::engine::matrix::Matrix;
 use crate::formats::ReadError;
+use crate::formats::bounded::check_declared;
 use crate::formats::interner::{Interner, whole_number};
 use crate::formats::network::{ArcValues, Direction, Network};
 use crate::formats::reading::Answer;
@@ -30,7 +31,7 @@ pub fn network(text: &str, mut plan: Plan, gathered: Gathered) -> Result<Network
     let stated = if all_mutual { Some(Direction::Both) } else { plan.stated };
     let direction = plan.told.or(stated).unwrap_or(Direction::Influences);
     if let Some(declared) = plan.declared_nodes {
-        notes.extend(add_declared_nodes(&mut names, declared)?);
+        notes.extend(add_declared_nodes(&mut names, declared, text.len())?);
     }
     let (labels, renumbered) = names.into_sorted();
     for pair in &mut *pairs {
@@ -154,14 +155,14 @@ fn point_estimates(group: Group, table: &Matrix) -> ArcValues {
 }
 
 /// Adds the nodes that a count declares and no arc names, if the ids say which those are.
-fn add_declared_nodes(names: &mut Interner, declared: u64) -> Result<Option<String>, ReadError> {
+fn add_declared_nodes(
+    names: &mut Interner,
+    declared: u64,
+    file_bytes: usize,
+) -> Result<Option<String>, ReadError> {
     let missing = declared.saturating_sub(names.labels().len() as u64);
     if missing == 0 {
         return Ok(None);
-    }
-    if declared > MAX_NODES as u64 {
-        let remedy = format!("Correct the count. The most is {}.", counted(MAX_NODES, "node"));
-        return Err(ReadError::new(format!("the header declares {declared} nodes"), remedy));
     }
     let ids = || names.labels().iter().map(|label| whole_number(label).unwrap_or(u64::MAX));
     let numbering = [0..declared, 1..declared + 1]
@@ -170,6 +171,7 @@ fn add_declared_nodes(names: &mut Interner, declared: u64) -> Result<Option<Stri
     let missing = counted(missing as usize, "node");
     Ok(Some(match numbering {
         Some(ids) => {
+            check_declared(declared, file_bytes)?;
             ids.for_each(|id| _ = names.intern(&id.to_string()));
             format!("Added {missing} that the header counts and no arc names.")
         }

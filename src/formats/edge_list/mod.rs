@@ -13,8 +13,9 @@ use super::reading::Reading;
 use super::rows::Row;
 use super::table::{Top, repeats_header, too_many_fields};
 use super::text::{counted, quoted};
-use crate::engine::graph::{Graph, MAX_ARCS, MAX_NODES, Node};
+use crate::engine::graph::{Graph, Node};
 use crate::engine::matrix::Matrix;
+use crate::limits::{ARCS, NODES};
 pub(super) use columns::offered_roles;
 use plan::Plan;
 pub(super) use plan::outline;
@@ -191,9 +192,8 @@ impl Gathered {
                 next += 1;
             }
         }
-        if self.names.labels().len() > MAX_NODES || self.ends.len() > MAX_ARCS {
-            let most =
-                format!("{} and {}", counted(MAX_NODES, "node"), counted(MAX_ARCS / 2, "row"));
+        if self.names.labels().len() > NODES || self.ends.len() > 2 * ARCS {
+            let most = format!("{} and {}", counted(NODES, "node"), counted(ARCS, "row"));
             return Err(ReadError::new("the network is too large", format!("The most is {most}.")));
         }
         Ok(())

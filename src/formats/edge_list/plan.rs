@@ -193,7 +193,7 @@ fn counts_header(text: &str, top: &Top, told: Option<bool>) -> Result<Option<[u6
     let plausible = outgrown.is_continue() && nodes >= 2;
     // Some files count each undirected edge once and list it twice.
     let long = found >= 50;
-    if plausible && (found == rows || (long && found == 2 * rows)) {
+    if plausible && (found == rows || (long && found == rows.saturating_mul(2))) {
         return Ok(Some([nodes, rows]));
     }
     if plausible && (usual_width(below) > 2 || (long && rows > nodes && highest > 0)) {

@@ -42,6 +42,8 @@ impl Logged {
         let (file, tags) = match key {
             LogKey::Files { log, tags } => (log, tags),
             LogKey::Planted(planting) => {
+                let (nodes, arcs) = (graph.node_count(), graph.arc_count());
+                planting.check_size(nodes, arcs, true).map_err(Problem::planting)?;
                 let truth = planting.plant(graph, network.groups.as_deref());
                 return Ok(Self::new("the generated log", planting.log(graph, &truth), graph));
             }

@@ -20,6 +20,8 @@ impl Work for Plant {
 
     fn run(self, context: &mut Context) -> Outcome<Fitted> {
         let (Self(planting), network) = (self, &context.loaded()?.network);
+        let (nodes, arcs) = (network.graph.node_count(), network.graph.arc_count());
+        planting.check_size(nodes, arcs, false).map_err(Problem::planting)?;
         let model = planting.plant(&network.graph, network.groups.as_deref());
         Ok(Fitted::new(planting.model, planted_origin(&planting), model, &network.graph))
     }

@@ -27,13 +27,13 @@ use crate::engine::log::Split;
 use crate::engine::planted::Planting;
 use crate::engine::topics::ModelKind;
 use crate::formats::text::grouped;
+use crate::limits;
+
 use serde::{Deserialize, Serialize};
 
 pub const VERSION: u32 = 1;
 pub const DEFAULT_RNG_SEED: u64 = 1;
-/// Keeps each node's count of runs within 32 bits.
-pub const MAX_RUNS: u32 = 1_000_000_000;
-const MAX_KEPT_RUNS: u32 = 2_000_000;
+
 const LIGHT_ARCS: f64 = 5_000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -241,7 +241,15 @@ impl Scenario {
             _ => {}
         }
         self.rival.model(&self.model).check()?;
-        self.planting.check().map_err(|error| Problem::new(format!("Planted topics: {error}.")))?;
+        self.planting.check().map_err(Problem::planting)?;
+        let with_log = self.needs_log() && self.log == LogSource::Planted;
+        if let Source::Generated { generator, .. } = &self.network
+            && (with_log || self.model.probabilities == Probabilities::Planted)
+        {
+            let (nodes, arcs) =
+                (generator.node_count() as usize, generator.expected_arcs() as usize);
+            self.planting.check_size(nodes, arcs, with_log).map_err(Problem::planting)?;
+        }
         self.model.check()?;
         self.learning.check()?;
         self.selection.check()?;
@@ -250,10 +258,10 @@ impl Scenario {
         check_runs("Runs", self.sampling.runs)?;
         let keeps_runs =
             self.job == JobKind::Spread && (self.rival.shown || self.sampling.settling);
-        refuse_unless(!keeps_runs || self.sampling.runs <= MAX_KEPT_RUNS, || {
+        refuse_unless(!keeps_runs || self.sampling.runs <= limits::KEPT_RUNS, || {
             format!(
                 "Runs: comparing or tracing an estimate keeps every run, and takes at most {}. Use fewer.",
-                grouped(MAX_KEPT_RUNS.into())
+                grouped(limits::KEPT_RUNS.into())
             )
         })?;
         let lacks = match self.model.probabilities {
@@ -276,7 +284,7 @@ fn refuse_unless(valid: bool, message: impl FnOnce() -> String) -> Outcome<()> {
 }
 
 fn check_runs(name: &str, runs: u32) -> Outcome<()> {
-    refuse_unless((2..=MAX_RUNS).contains(&runs), || {
-        format!("{name}: {runs} is out of range. Use 2 to {}.", grouped(MAX_RUNS.into()))
+    refuse_unless((2..=limits::RUNS).contains(&runs), || {
+        format!("{name}: {runs} is out of range. Use 2 to {}.", grouped(limits::RUNS.into()))
     })
 }

@@ -3,10 +3,9 @@
 use super::{DEFAULT_RNG_SEED, refuse_unless};
 use crate::engine::air::Rule;
 use crate::engine::topics::ModelKind;
+use crate::limits::STEPS;
 use crate::study::problem::Outcome;
 use serde::{Deserialize, Serialize};
-
-const MAX_STEPS: u32 = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -106,8 +105,8 @@ impl ModelSpec {
             })?;
         }
         if let Some(steps) = self.air.steps {
-            refuse_unless((1..=MAX_STEPS).contains(&steps), || {
-                format!("Steps: {steps} is out of range. Use 1 to {MAX_STEPS}.")
+            refuse_unless((1..=STEPS).contains(&steps), || {
+                format!("Steps: {steps} is out of range. Use 1 to {STEPS}.")
             })?;
         }
         let unaided = self.air.unaided.unwrap_or(0.0);

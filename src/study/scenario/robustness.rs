@@ -105,6 +105,9 @@ impl Race {
         refuse_unless(!self.samplers.is_empty(), || {
             "Samplers: none is chosen. Keep at least one.".to_owned()
         })?;
+        refuse_unless(self.samplers.len() <= Sampler::ALL.len(), || {
+            "Samplers: some are repeated. Name each once.".to_owned()
+        })?;
         refuse_unless(
             self.initial <= self.budget && f64::from(self.budget) <= MOST_SAMPLES,
             || {
