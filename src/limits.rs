@@ -15,10 +15,11 @@ const UNPACKED_BYTES: u64 = by_target(FILE_BYTES, 1_000_000_000);
 pub const NODES: usize = by_target(MAX_NODES as u64, 20_000_000) as usize;
 /// The rows of an edge list, each of which may be two arcs, or the arcs of a generated network.
 pub const ARCS: usize = by_target(MAX_ARCS as u64 / 2, 60_000_000) as usize;
-/// Of a network's table. A spreadsheet has 16,384.
+/// Of a table. A spreadsheet has 16,384.
 pub const COLUMNS: usize = 20_000;
 /// The levels of XML and GML. It is where `serde_json` stops too.
 pub const NESTING: usize = 128;
+pub const NAMESPACES: usize = 64;
 
 /// Keeps each node's count of runs within 32 bits.
 pub const RUNS: u32 = 1_000_000_000;

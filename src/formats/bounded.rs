@@ -64,7 +64,7 @@ pub(super) fn check_columns(columns: usize) -> Result<(), ReadError> {
     }
     let most = grouped(limits::COLUMNS as u64);
     let what = format!("this row has {}, and the most is {most}", counted(columns, "field"));
-    Err(ReadError::new(what, "Write one arc a line."))
+    Err(ReadError::new(what, "Put each arc, node or action on a line of its own."))
 }
 
 pub(super) fn too_deep() -> ReadError {

@@ -132,7 +132,17 @@ pub fn outline(text: &str, reading: &Reading, network: Option<&Network>) -> Opti
     if told.is_none() && top.find_header(names_all).is_none() && lists_cascades(text) {
         return None;
     }
+    let too_wide = top.check_width(text).err();
     let mut outline = top.outline(text, reading.header, names_all, stands_out);
+    if too_wide.is_some() {
+        return Some(Outline {
+            fault: too_wide,
+            rows: Vec::new(),
+            header: None,
+            roles: Roles::default(),
+            ..outline
+        });
+    }
     outline.name_columns(told, roles_of, &offered(LOG_COLUMNS));
     if told.is_none() {
         let guesses = guesses(&outline, network);

@@ -74,6 +74,7 @@ fn index(labels: &Labels) -> HashMap<&str, u32> {
 /// Gives `log` its tags, from rows of an item, a tag and perhaps a count. Rows of a tag and a name
 /// rename the tags that it has.
 pub fn read_tags(text: &str, log: Log, reading: &Reading) -> Result<(Log, Vec<String>), ReadError> {
+    Top::of(text).check_width(text)?;
     let (outline, mut names) = (outline_tags(text, reading), Interner::for_text_of(text.len()));
     let read = if outline.roles.has("name") { renamed_uses } else { listed_uses };
     let (mut uses, notes) = read(text, &outline, &log, &mut names)?;

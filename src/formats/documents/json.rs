@@ -2,7 +2,7 @@
 
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
-use crate::formats::bounded::too_deep;
+use crate::formats::bounded::{check_unpacked, too_deep};
 use serde_json::Value;
 
 /// Whether the top of a JSON file is a network's, and not a scenario's.
@@ -64,9 +64,8 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
         return Err(ReadError::new(what, "Export the ids as text, in quotes."));
     }
     let ids: hashbrown::HashSet<&str> = listing.nodes.iter().map(|(id, _)| id.as_str()).collect();
-    let place = |end: &Value| {
-        listing.nodes.get(usize::try_from(end.as_u64()?).ok()?).map(|(id, _)| id.clone())
-    };
+    let place =
+        |end: &Value| listing.nodes.get(usize::try_from(end.as_u64()?).ok()?).map(|(id, _)| id);
     let by_place = ends().all(|end| place(end).is_some())
         && !ends().all(|end| ids.contains(end.to_string().as_str()));
     let names: hashbrown::HashMap<&str, &String> = listing
@@ -77,11 +76,11 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
     let declared = root["directed"]
         .as_bool()
         .or(root["options"]["type"].as_str().map(|kind| kind != "undirected"));
-    let mut listed = Vec::new();
+    let (mut listed, mut id_bytes) = (Vec::new(), 0);
     for (number, edge) in (1..).zip(edges) {
         let end = |key: &str| {
             let id = if by_place {
-                place(&edge[key])
+                place(&edge[key]).cloned()
             } else {
                 plain(&edge[key]).or(plain(&edge[key]["id"]))
             };
@@ -91,11 +90,10 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
             Ok(names.get(id.as_str()).map_or(id.clone(), |&id| id.clone()))
         };
         let directed = declared.unwrap_or(true) && edge["undirected"] != true;
-        listed.push(Edge {
-            ends: [end("source")?, end("target")?],
-            directed,
-            attributes: attributes(edge),
-        });
+        let ends = [end("source")?, end("target")?];
+        id_bytes += (ends[0].len() + ends[1].len()) as u64;
+        check_unpacked(id_bytes, text.len(), "Give the nodes shorter ids.")?;
+        listed.push(Edge { ends, directed, attributes: attributes(edge) });
     }
     drop((ids, names));
     listing.edges = listed;

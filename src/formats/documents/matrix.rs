@@ -1,6 +1,7 @@
 //! Adjacency matrices as square tables. A row influences its columns.
 
 use super::listing::{Attributes, Edge, Listing};
+use crate::formats::bounded::check_unpacked;
 use crate::formats::interner::plain_id;
 use crate::formats::table::{Sampled, TITLE_ROWS, Top, is_total};
 use crate::formats::text::{counted, number, quoted};
@@ -11,6 +12,8 @@ use std::ops::ControlFlow;
 
 /// A table this few rows from square may be a matrix with a stray row or column.
 const SLACK: usize = 3;
+/// Roughly what an empty cell takes in memory.
+const CELL_BYTES: u64 = 16;
 
 /// What people put in a cell for a link, other than a number.
 const TICKS: [&str; 5] = ["x", "yes", "y", "true", "✓"];
@@ -47,6 +50,9 @@ impl Square {
         if whole.is_break() || edge_list::has_named_ends(top) {
             return Ok(None);
         }
+        // Short rows stand for empty cells, each of which takes memory.
+        let remedy = "Write the network as an edge list.";
+        check_unpacked(CELL_BYTES * rows.len() as u64 * width as u64, text.len(), remedy)?;
         let title = top.title_rows();
         let totals = drop_totals(&mut rows, title).then(|| "Skipped its totals.".to_owned());
         let cells = top.rows[title..].iter().flat_map(|row| &row.fields).map(String::as_str);
@@ -157,6 +163,20 @@ impl Square {
             Listing::new("an adjacency matrix, in which each row influences its columns");
         listing.nodes = names.iter().map(|name| (name.clone(), Attributes::default())).collect();
         listing.notes = notes;
+        // Each arc gets its own copy of two labels.
+        let copied = |(row, source): (&Sampled, &String)| {
+            let arcs = row
+                .fields
+                .iter()
+                .zip(&names)
+                .filter(|(cell, _)| weight(cell, thousands) != Some(0.0));
+            arcs.map(|(_, target)| (source.len() + target.len()) as u64).sum::<u64>()
+        };
+        check_unpacked(
+            rows.iter().zip(&names).map(copied).sum(),
+            text.len(),
+            "Give the nodes shorter labels.",
+        )?;
         for (Sampled { offset, fields }, source) in rows.iter().zip(&names) {
             for (target, cell) in names.iter().zip(fields) {
                 let weight = weight(cell, thousands).ok_or_else(|| {

@@ -5,7 +5,7 @@ use crate::formats::ReadError;
 use crate::formats::bounded::{check_unpacked, too_deep};
 use crate::formats::text::quoted;
 use crate::limits;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use roxmltree::{Document, Node, ParsingOptions};
 
 /// Roughly what an attribute takes in memory, besides its text.
@@ -16,6 +16,16 @@ fn parse(text: &str) -> Result<Document<'_>, ReadError> {
     if let Some(offset) = memchr::memmem::find(text.as_bytes(), b"<!ENTITY") {
         let remedy = "Write out what it stands for, or export the network again.";
         return Err(ReadError::new("it declares an XML entity", remedy).at(text, offset));
+    }
+    // The parser copies all prefixes for each element that adds one.
+    let prefix = |at: usize| text[at..].split(['=', ':', ' ']).nth(1);
+    let mut prefixes = HashSet::new();
+    let mut declared = memchr::memmem::find_iter(text.as_bytes(), b"xmlns:");
+    if let Some(at) =
+        declared.find(|&at| prefixes.insert(prefix(at)) && prefixes.len() > limits::NAMESPACES)
+    {
+        let what = format!("it has more than {} XML namespaces", limits::NAMESPACES);
+        return Err(ReadError::new(what, "Export one plain network.").at(text, at));
     }
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| {
