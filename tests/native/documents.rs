@@ -18,7 +18,7 @@ fn read(text: &str) -> Result<Network, ReadError> {
 }
 
 /// Each has a → b at 0.5, b and c joined both ways at 0.25, and d alone.
-const SAMPLES: [&str; 9] = [
+pub const SAMPLES: [&str; 9] = [
     r#"<graphml><key id="k" for="edge" attr.name="p"><default>0.25</default></key><graph edgedefault="directed">
        <node id="a"/><node id="b"/><node id="c"/><node id="d"/>
        <edge source="a" target="b"><data key="k">0.5</data></edge><edge source="b" target="c" directed="false"/></graph></graphml>"#,

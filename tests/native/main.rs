@@ -8,10 +8,14 @@ mod evaluation;
 mod exact;
 mod exports;
 mod generators;
+mod intervals;
 mod kernels;
 mod layers;
 mod learning;
+#[cfg(target_os = "linux")]
+mod limits;
 mod logs;
+mod mutations;
 mod oracles;
 mod picture;
 mod previews;
@@ -19,9 +23,13 @@ mod real_data;
 mod review;
 mod rig;
 mod robustness;
+mod round_trips;
 mod scenarios;
 mod scheduling;
 mod selection;
+#[cfg(target_os = "linux")]
+mod signals;
+mod stored;
 mod teaching;
 mod topics;
 mod user_cases;
