@@ -99,7 +99,7 @@ pub fn headline(
             <h2>{ format!("{title} {subject}") }</h2>
             <p class="big">
                 <strong>{ mean }</strong>
-                if effect.std_error > 0.0 { { format!(" ± {margin}") } }
+                if effect.margin() > 0.0 { { format!(" ± {margin}") } }
                 <span>{ unit }</span>
             </p>
             if let Some(lift) = lift { <p>{ wording::baseline(lift.baseline, spread) }</p> }
