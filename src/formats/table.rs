@@ -1,6 +1,7 @@
 //! The outline of a table: its title, header, rows and total, and the roles of its columns.
 
 use super::ReadError;
+use super::bounded::check_columns;
 use super::roles::Roles;
 use super::rows::{Row, Separator};
 use super::text::{counted, number, quoted};
@@ -51,6 +52,14 @@ impl Top {
             }
         });
         Self { separator, rows }
+    }
+
+    /// Guessing at a header compares every column with every other.
+    pub fn check_width(&self, text: &str) -> Result<(), ReadError> {
+        let check = |row: &Sampled| {
+            check_columns(row.fields.len()).map_err(|error| error.at(text, row.offset))
+        };
+        self.rows.iter().try_for_each(check)
     }
 
     /// The first row that `is_header` accepts, if a title is all that can be above it.
@@ -278,14 +287,30 @@ pub fn too_many_fields(row: Row, width: usize, separator: Separator) -> ReadErro
 
 /// As CSV.
 pub fn write_rows<Row: IntoIterator<Item: AsRef<[u8]>>>(rows: impl Iterator<Item = Row>) -> String {
-    write_with(b',', rows)
+    let plain = write_with(b',', rows);
+    if !plain.contains([';', '|', '\t', ' ']) || Separator::detect(&plain) == Separator::COMMA {
+        return plain;
+    }
+    // Labels hold another separator, which only quotes will hide from the reader.
+    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(plain.as_bytes());
+    let rows = rows.byte_records().map(|row| row.expect("it was just written"));
+    write_styled(b',', csv::QuoteStyle::NonNumeric, rows.collect::<Vec<_>>().iter())
 }
 
 pub fn write_with<Row: IntoIterator<Item: AsRef<[u8]>>>(
     separator: u8,
     rows: impl Iterator<Item = Row>,
 ) -> String {
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+    write_styled(separator, csv::QuoteStyle::Necessary, rows)
+}
+
+fn write_styled<Row: IntoIterator<Item: AsRef<[u8]>>>(
+    separator: u8,
+    quotes: csv::QuoteStyle,
+    rows: impl Iterator<Item = Row>,
+) -> String {
+    let mut writer =
+        csv::WriterBuilder::new().delimiter(separator).quote_style(quotes).from_writer(Vec::new());
     rows.for_each(|row| writer.write_record(row).expect("rows are equally long"));
     String::from_utf8(writer.into_inner().expect("it is in memory")).expect("fields are text")
 }
