@@ -105,6 +105,7 @@ fn worked_case_7_spread() {
     let funnel =
         |influence, steps| process(&[(0, 2), (1, 2)], -9f64.ln(), 3f64.ln(), influence, steps);
     let distrusted = process(&[(0, 1), (0, 2), (0, 3)], 0.0, -9f64.ln(), MEAN, 1);
+    let compelled = process(&[(0, 2), (1, 2)], -9f64.ln(), 50.0, SUM, 1);
     for (process, seeds, baseline, expected) in [
         (&funnel(SUM, 1), &[0][..], 0.3, 1.35),
         (&funnel(SUM, 1), &[0, 1], 0.3, 2.5),
@@ -112,6 +113,7 @@ fn worked_case_7_spread() {
         (&funnel(SUM, 2), &[0, 1], 0.5979, 2.75),
         (&funnel(MEAN, 1), &[0, 1], 0.3, 2.25),
         (&distrusted, &[0], 2.0, 1.3),
+        (&compelled, &[0], 0.3, 2.1),
     ] {
         let tally = tally(process, seeds, 1_000_000);
         let lift = tally.lift().unwrap();

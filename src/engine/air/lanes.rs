@@ -21,16 +21,36 @@ pub fn exp(x: f32x4) -> f32x4 {
     series * bytemuck::cast::<_, f32x4>(power)
 }
 
+/// Most chances are so small that a short series needs no division.
+#[inline(always)]
+fn is_unlikely(x: f32x4) -> bool {
+    x.simd_lt(f32x4::splat(-3.0)).all()
+}
+
+/// [`softplus_and_sigmoid`] from `exp(x)`, where that [`is_unlikely`].
+#[inline(always)]
+fn by_series(odds: f32x4) -> (f32x4, f32x4) {
+    let square = odds * odds;
+    let series = |[b, c, d, e]: [f32; 4]| odds + square * (odds * c - b + square * (odds * e - d));
+    (series([1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0, 1.0 / 5.0]), series([1.0; 4]))
+}
+
+/// `ln(1 + exp(x))` in place. It takes two loops, as the processor overlaps short turns better.
+#[inline(always)]
+pub fn softplus_each(values: &mut [f32x4]) {
+    if is_unlikely(values.iter().fold(f32x4::splat(f32::MIN), |most, &x| most.fast_max(x))) {
+        values.iter_mut().for_each(|x| *x = exp(*x));
+        values.iter_mut().for_each(|odds| *odds = by_series(*odds).0);
+    } else {
+        values.iter_mut().for_each(|x| *x = softplus_and_sigmoid(*x).0);
+    }
+}
+
 /// `ln(1 + exp(x))` and its slope, the sigmoid.
 #[inline(always)]
 pub fn softplus_and_sigmoid(x: f32x4) -> (f32x4, f32x4) {
-    // Most chances are small, and then a short series needs no division.
-    if x.simd_lt(f32x4::splat(-3.0)).all() {
-        let odds = exp(x);
-        let square = odds * odds;
-        let series =
-            |[b, c, d, e]: [f32; 4]| odds + square * (odds * c - b + square * (odds * e - d));
-        return (series([1.0 / 2.0, 1.0 / 3.0, 1.0 / 4.0, 1.0 / 5.0]), series([1.0; 4]));
+    if is_unlikely(x) {
+        return by_series(exp(x));
     }
     let small = exp(-x.abs());
     let (one_more, two_more) = (small + 1.0, small + 2.0);

@@ -8,6 +8,7 @@
 pub mod lanes;
 mod process;
 pub mod runs;
+mod table;
 mod world;
 
 pub use process::{Process, Rule, Rules};

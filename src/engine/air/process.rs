@@ -1,6 +1,7 @@
 //! AIR for one item: when a user adopts, given when their neighbours did.
 
 use super::lanes::softplus_and_sigmoid;
+use super::table::{Fate, Table};
 use super::{Air, Exposure, FADING, Influence, Scaling, Segment, sigmoid};
 use crate::engine::graph::{Graph, Node};
 use crate::engine::matrix::{Matrix, dot};
@@ -12,8 +13,7 @@ use wide::f32x4;
 /// The step of a user who does not adopt.
 pub(super) const NEVER: u32 = u32::MAX;
 /// From this many exposures on, a table of the steps is faster than sorting.
-const MANY_EXPOSURES: usize = 6;
-const TABLE_STEPS: usize = 64;
+const MANY_EXPOSURES: usize = 3;
 /// The share of a margin that is given up to rounding.
 const ROUNDING: f32 = 1e-4;
 
@@ -44,6 +44,8 @@ pub(super) struct Nature {
     resistance: f32,
     /// The most hazard that a step can bring.
     top_rate: f32,
+    /// The most authority that they can feel.
+    top_push: f32,
 }
 
 #[derive(Debug)]
@@ -58,10 +60,14 @@ pub struct Process {
     reach: Matrix,
     /// Users by topics: the most hazard that a step can bring.
     top_rates: Matrix,
-    /// Users by topics: the most hazard that their adoption can add to a follower's step.
+    /// Users by topics: the most authority that they can feel.
+    pushes: Matrix,
+    /// Users by topics: the hazard of a follower who has heard only them.
     lone_rates: Vec<f32>,
     /// Topics by users.
     authority: Vec<f32>,
+    /// Where the rules allow one.
+    table: Option<Table>,
 }
 
 impl Process {
@@ -80,7 +86,8 @@ impl Process {
         let freshest = f64::from(air.influence.fade(1));
         // The slack covers the rounding of single precision.
         let chance = |topic: usize, push: f64| sigmoid(relevance[topic] + push * freshest + 1e-3);
-        let rate = |topic, push| -libm::log1p(-chance(topic, push));
+        // It stays finite, as a change that spans no step multiplies it by 0.
+        let rate = |topic, push| (-libm::log1p(-chance(topic, push))).min(1e30);
         let top_rates =
             Matrix::from_fn(users, topics, |user, topic| rate(topic, pushes.row(user)[topic]));
         let mut reach = Matrix::from_fn(users, topics, |user, topic| match rules.rule {
@@ -93,12 +100,7 @@ impl Process {
                 .zip(air.interest.rows())
                 .for_each(|(row, interest)| row.fill(dot(row, interest)));
         }
-        // A mean can move no further than to the newcomer's own value.
-        let lone_rate =
-            |(cell, &authority): (usize, &f64)| match air.influence == Influence::default() {
-                true => rate(cell % topics, authority) as f32,
-                false => f32::MAX,
-            };
+        let lone_rate = |(cell, &authority): (usize, &f64)| rate(cell % topics, authority) as f32;
         let lone_rates = air.authority.values().iter().enumerate().map(lone_rate).collect();
         let starts = graph.in_degrees().into_iter().scan(0, |end, degree| {
             *end += degree;
@@ -106,10 +108,13 @@ impl Process {
         });
         let columns = (0..topics).flat_map(|topic| air.authority.column(topic));
         let authority = columns.map(|authority| authority as f32).collect();
+        let is_plain = rules.rule == Rule::Hazard && !air.influence.decay && !rules.gated;
         Self {
+            table: Table::new(rules.steps, air.influence.scaling).filter(|_| is_plain),
             slots: starts.collect(),
             reach,
             top_rates,
+            pushes,
             lone_rates,
             authority,
             graph,
@@ -144,6 +149,7 @@ impl Process {
         (draw <= self.reach.row(user as usize)[topic]).then(|| Nature {
             topic: topic as u32,
             top_rate: self.top_rates.row(user as usize)[topic] as f32,
+            top_push: self.pushes.row(user as usize)[topic] as f32,
             resistance: match self.rules.rule {
                 Rule::Hazard => -libm::log1p(-draw) as f32,
                 Rule::Threshold => draw as f32,
@@ -151,7 +157,6 @@ impl Process {
         })
     }
 
-    /// When a user adopts, and if never, how much more hazard they are sure to withstand.
     #[inline]
     pub(super) fn fate(
         &self,
@@ -159,41 +164,67 @@ impl Process {
         nature: Nature,
         exposures: impl ExactSizeIterator<Item = Exposure>,
         sorted: &mut Vec<Exposure>,
-    ) -> (u32, f32) {
-        let is_plain =
-            self.rules.rule == Rule::Hazard && !self.air.influence.decay && !self.rules.gated;
-        if is_plain
-            && exposures.len() >= MANY_EXPOSURES
-            && (self.rules.steps as usize) < TABLE_STEPS
-        {
-            return self.by_hazard_table(nature, exposures);
-        }
-        sorted.clear();
-        sorted.extend(exposures);
-        sorted.sort_unstable();
-        match self.rules.rule {
-            Rule::Hazard => self.by_hazard(nature, sorted),
-            Rule::Threshold => (self.by_threshold(user, nature, sorted), 0.0),
-        }
+    ) -> Fate {
+        let mut fate = match &self.table {
+            Some(table) if exposures.len() >= MANY_EXPOSURES => {
+                let topic = nature.topic as usize;
+                let authority = &self.authority[topic * self.slots.len()..];
+                let fate = table.fate(
+                    self.relevance[topic] as f32,
+                    authority,
+                    nature.resistance,
+                    exposures,
+                );
+                Fate { step: if fate.step > self.rules.steps { NEVER } else { fate.step }, ..fate }
+            }
+            _ => {
+                sorted.clear();
+                sorted.extend(exposures);
+                sorted.sort_unstable();
+                let (step, margin) = match self.rules.rule {
+                    Rule::Hazard => self.by_hazard(nature, sorted),
+                    Rule::Threshold => (self.by_threshold(user, nature, sorted), 0.0),
+                };
+                Fate { step, margin, least_rate: 0.0 }
+            }
+        };
+        fate.margin -= ROUNDING * nature.resistance;
+        fate
     }
 
-    /// A bound on the hazard that a follower gains when `source` moves from one step to another.
+    /// Whether a user whose neighbours have moved may have another fate by step `now`.
+    #[inline]
+    pub(super) fn is_due(&self, fate: Fate, now: u32) -> bool {
+        let end = fate.step.min(self.rules.steps.saturating_add(1));
+        let ahead = end.saturating_sub(now).saturating_sub(1);
+        (end <= now) | (fate.margin + ahead as f32 * fate.least_rate <= 0.0)
+    }
+
+    /// A bound on the hazard that a follower gains when `source` moves from one step to another,
+    /// given how many others they are sure to have heard by then.
     #[inline]
     pub(super) fn most_added(
         &self,
         source: Node,
         before: u32,
         after: u32,
-    ) -> impl Fn(Nature) -> f32 {
+    ) -> impl Fn(Nature, Fate, u32) -> f32 {
         let [from, to] = [before, after].map(|step| step.min(self.rules.steps));
         let fading = if self.air.influence.decay { 2 * FADING.len() as u32 } else { 0 };
         let steps = (from.abs_diff(to) + fading) as f32;
+        let is_mean = self.air.influence == Influence::default();
         let lone_rates = &self.lone_rates[source as usize * self.relevance.len()..];
-        let least = if after < before { 0.0 } else { f32::MAX };
-        move |nature| {
-            let lone_rate = lone_rates[nature.topic as usize];
-            let rate = if lone_rate > least { lone_rate } else { least };
-            steps * if rate < nature.top_rate { rate } else { nature.top_rate }
+        let authority = self.air.authority.row(source as usize);
+        move |nature, fate, others| {
+            let topic = nature.topic as usize;
+            // The rate is convex in the mean, in which the source has one share, and its slope is
+            // below its value.
+            let rise = match (is_mean, after < before) {
+                (false, _) => return steps * (nature.top_rate - fate.least_rate),
+                (true, true) => lone_rates[topic] - fate.least_rate,
+                (true, false) => nature.top_rate * (nature.top_push - authority[topic] as f32),
+            };
+            steps / (others + 1) as f32 * if rise > 0.0 { rise } else { 0.0 }
         }
     }
 
@@ -232,7 +263,7 @@ impl Process {
             let (rates, _) = softplus_and_sigmoid(f32x4::from_array(felt));
             for (rate, (first, width)) in rates.to_array().into_iter().zip(spans) {
                 if width == 0 {
-                    return (NEVER, left - ROUNDING * nature.resistance);
+                    return (NEVER, left);
                 }
                 let gained = rate * width as f32;
                 if gained >= left {
@@ -241,43 +272,6 @@ impl Process {
                 left -= gained;
             }
         }
-    }
-
-    /// The same as [`Self::by_hazard`], from a table of all steps, which needs no sorting and few branches.
-    fn by_hazard_table(
-        &self,
-        nature: Nature,
-        exposures: impl Iterator<Item = Exposure>,
-    ) -> (u32, f32) {
-        let (topic, steps) = (nature.topic as usize, self.rules.steps as usize);
-        let authority = &self.authority[topic * self.slots.len()..];
-        let (mut sums, mut counts) = ([0.0; TABLE_STEPS], [0.0; TABLE_STEPS]);
-        for Exposure { step, source } in exposures {
-            let step = (step as usize).min(TABLE_STEPS - 1);
-            sums[step] += authority[source as usize];
-            counts[step] += 1.0;
-        }
-        let (mut sum, mut count) = (0.0, 0.0);
-        for (own_sum, own_count) in sums[..steps].iter_mut().zip(&mut counts) {
-            (sum, count) = (sum + *own_sum, count + *own_count);
-            (*own_sum, *own_count) = (sum, count);
-        }
-        let (relevance, is_mean) =
-            (self.relevance[topic] as f32, self.air.influence.scaling == Scaling::Mean);
-        for (sum, &count) in sums.iter_mut().zip(&counts) {
-            *sum = relevance + *sum / if is_mean && count > 1.0 { count } else { 1.0 };
-        }
-        let mut rates = sums;
-        for four in &mut rates.as_chunks_mut::<4>().0[..steps.div_ceil(4)] {
-            *four = softplus_and_sigmoid(f32x4::from_array(*four)).0.to_array();
-        }
-        let mut left = nature.resistance;
-        let spent = rates[..steps].iter().position(|rate| {
-            left -= rate;
-            left <= 0.0
-        });
-        spent
-            .map_or((NEVER, left - ROUNDING * nature.resistance), |before| (before as u32 + 1, 0.0))
     }
 
     fn by_threshold(&self, user: Node, nature: Nature, heard: &[Exposure]) -> u32 {

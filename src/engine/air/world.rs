@@ -5,10 +5,12 @@
 //! that of simulating afresh.
 //!
 //! Most users are far from adopting. Each keeps a margin of hazard, from which every change takes
-//! the most that it could add, and is reworked only when the margin runs out.
+//! the most that it could add, and is reworked only when the margin runs out. Even then it waits for
+//! the first step at which it could adopt, so that one reworking serves many changes.
 
 use super::Exposure;
 use super::process::{NEVER, Nature, Process};
+use super::table::Fate;
 use crate::engine::graph::Node;
 use crate::engine::random::Stream;
 use std::cmp::Reverse;
@@ -17,15 +19,17 @@ use std::collections::BinaryHeap;
 #[derive(Clone, Copy, Default)]
 struct User {
     nature: Nature,
-    /// The step that follows from their exposures.
-    step: u32,
-    margin: f32,
+    /// What follows from their exposures.
+    fate: Fate,
+    is_stale: bool,
+    /// Some of the steps at which a neighbour adopts, as bits.
+    busy_steps: u64,
     /// The length of their list in [`World::sources`].
     heard: u32,
 }
 
 enum Change {
-    Step { user: Node, before: u32 },
+    Fate { user: Node, before: Fate },
     Told { user: Node, before: u32, margins: usize },
     Listed { user: Node },
 }
@@ -43,8 +47,12 @@ pub struct World<'a> {
     follower_counts: Vec<Option<u32>>,
     can_adopt: Vec<bool>,
     pending: BinaryHeap<Reverse<(u32, Node)>>,
+    /// The first `stale_count` are waiting to be reworked. There is a spare place at the end.
+    stale: Vec<Node>,
+    stale_count: usize,
     journal: Vec<Change>,
-    old_margins: Vec<(Node, f32)>,
+    /// With the busy steps.
+    old_margins: Vec<(Node, f32, u64)>,
     heard: Vec<Exposure>,
     adopters: u32,
     /// In the kernels' units.
@@ -64,6 +72,8 @@ impl<'a> World<'a> {
             follower_counts: vec![None; users],
             can_adopt: vec![false; users],
             pending: BinaryHeap::new(),
+            stale: vec![0; users + 1],
+            stale_count: 0,
             journal: Vec::new(),
             old_margins: Vec::new(),
             heard: Vec::new(),
@@ -82,12 +92,12 @@ impl<'a> World<'a> {
         self.follower_counts.fill(None);
         for (node, user) in (0..).zip(&mut self.users) {
             let nature = self.process.nature(draws, node);
-            let (step, margin) = nature.map_or((NEVER, 0.0), |own| {
+            let fate = nature.map_or(Fate { step: NEVER, ..Fate::default() }, |own| {
                 self.process.fate(node, own, [].into_iter(), &mut self.heard)
             });
-            *user = User { nature: nature.unwrap_or_default(), step, margin, heard: 0 };
+            *user = User { nature: nature.unwrap_or_default(), fate, ..User::default() };
             self.can_adopt[node as usize] = nature.is_some();
-            self.pending.extend((step != NEVER).then_some(Reverse((step, node))));
+            self.pending.extend((fate.step != NEVER).then_some(Reverse((fate.step, node))));
         }
         self.settle();
         self.journal.clear();
@@ -97,7 +107,7 @@ impl<'a> World<'a> {
 
     /// Returns the adopters after that.
     pub fn seed(&mut self, seeds: &[Node]) -> u32 {
-        seeds.iter().for_each(|&seed| self.move_to(seed, 0));
+        seeds.iter().for_each(|&seed| self.move_to(seed, Fate::default()));
         self.settle();
         self.adopters
     }
@@ -127,50 +137,85 @@ impl<'a> World<'a> {
         sources.copied().filter(|source| step(source) < step(&user)).max_by_key(step)
     }
 
-    fn move_to(&mut self, user: Node, step: u32) {
-        let before = std::mem::replace(&mut self.users[user as usize].step, step);
-        if before != step {
-            self.journal.push(Change::Step { user, before });
-            self.pending.push(Reverse((step.min(self.told[user as usize]), user)));
+    fn move_to(&mut self, user: Node, fate: Fate) {
+        let before = std::mem::replace(&mut self.users[user as usize].fate, fate);
+        self.journal.push(Change::Fate { user, before });
+        if before.step != fate.step {
+            self.pending.push(Reverse((fate.step.min(self.told[user as usize]), user)));
         }
     }
 
     fn settle(&mut self) {
-        while let Some(Reverse((earliest, source))) = self.pending.pop() {
-            let (before, after) = (self.told[source as usize], self.users[source as usize].step);
-            if before == after || before.min(after) != earliest {
-                continue;
-            }
-            // With no last step, two users who prop each other up could be put off for ever.
-            // So a later adoption is first withdrawn, and told only once its step has come.
-            let withdraws = self.process.is_endless() && before < after && after != NEVER;
-            self.pending.extend(withdraws.then_some(Reverse((after, source))));
-            let after = if withdraws { NEVER } else { after };
-            let followers = self.open_followers(source);
-            if !std::mem::replace(&mut self.is_listed[source as usize], true) {
-                self.journal.push(Change::Listed { user: source });
-                for &user in &self.followers[followers.clone()] {
-                    let heard = &mut self.users[user as usize].heard;
-                    self.sources[(self.process.slots[user as usize] + *heard) as usize] = source;
-                    *heard += 1;
+        let mut now = 0;
+        loop {
+            match self.pending.peek() {
+                Some(&Reverse((earliest, source))) if earliest <= now || self.stale_count == 0 => {
+                    self.pending.pop();
+                    now = earliest;
+                    self.pass_on(source, earliest);
+                }
+                None if self.stale_count == 0 => return,
+                _ => {
+                    now += 1;
+                    self.rework_those_due(now);
                 }
             }
-            self.journal.push(Change::Told {
-                user: source,
-                before,
-                margins: self.old_margins.len(),
-            });
-            self.tell(source, after);
-            self.work += 8 + 2 * followers.len() as u64;
-            let most_added = self.process.most_added(source, before, after);
-            for at in followers {
-                let user = self.followers[at];
-                let state = &mut self.users[user as usize];
-                self.old_margins.push((user, state.margin));
-                state.margin -= most_added(state.nature);
-                if (state.margin <= 0.0) & (state.step > earliest) {
-                    self.rework(user);
-                }
+        }
+    }
+
+    /// Tells a user's followers of a change whose first step is `earliest`, if it still stands.
+    fn pass_on(&mut self, source: Node, earliest: u32) {
+        let (before, after) = (self.told[source as usize], self.users[source as usize].fate.step);
+        if before == after || before.min(after) != earliest {
+            return;
+        }
+        // With no last step, two users who prop each other up could be put off for ever.
+        // So a later adoption is first withdrawn, and told only once its step has come.
+        let withdraws = self.process.is_endless() && before < after && after != NEVER;
+        self.pending.extend(withdraws.then_some(Reverse((after, source))));
+        let after = if withdraws { NEVER } else { after };
+        let followers = self.open_followers(source);
+        if !std::mem::replace(&mut self.is_listed[source as usize], true) {
+            self.journal.push(Change::Listed { user: source });
+            for &user in &self.followers[followers.clone()] {
+                let heard = &mut self.users[user as usize].heard;
+                self.sources[(self.process.slots[user as usize] + *heard) as usize] = source;
+                *heard += 1;
+            }
+        }
+        let margins = self.old_margins.len();
+        self.journal.push(Change::Told { user: source, before, margins });
+        self.tell(source, after);
+        self.work += 8 + 2 * followers.len() as u64;
+        let most_added = self.process.most_added(source, before, after);
+        let [left, entered] = [before, after].map(|step| 1u64.unbounded_shl(step));
+        let so_far = !(!1u64).unbounded_shl(earliest);
+        let (users, stale, mut count) =
+            (&mut self.users[..], &mut self.stale[..], self.stale_count);
+        self.old_margins.resize(margins + followers.len(), (0, 0.0, 0));
+        for (&user, old) in self.followers[followers].iter().zip(&mut self.old_margins[margins..]) {
+            let User { nature, fate, is_stale, busy_steps, .. } = &mut users[user as usize];
+            *old = (user, fate.margin, *busy_steps);
+            *busy_steps &= !left;
+            fate.margin -= most_added(*nature, *fate, (*busy_steps & so_far).count_ones());
+            *busy_steps |= entered;
+            // An adopter has no margin against being put off.
+            let may_move = (fate.step > earliest) & ((fate.margin <= 0.0) | (fate.step != NEVER));
+            stale[count] = user;
+            count += usize::from(may_move & !*is_stale);
+            *is_stale |= may_move;
+        }
+        self.stale_count = count;
+    }
+
+    fn rework_those_due(&mut self, now: u32) {
+        self.work += self.stale_count as u64 / 2;
+        for at in (0..self.stale_count).rev() {
+            let user = self.stale[at];
+            if self.process.is_due(self.users[user as usize].fate, now) {
+                self.stale_count -= 1;
+                self.stale[at] = self.stale[self.stale_count];
+                self.rework(user);
             }
         }
     }
@@ -196,9 +241,9 @@ impl<'a> World<'a> {
         let sources = &self.sources[self.process.slots[user as usize] as usize..][..heard as usize];
         let exposures =
             sources.iter().map(|&source| Exposure { step: self.told[source as usize], source });
-        let (step, margin) = self.process.fate(user, nature, exposures, &mut self.heard);
-        self.users[user as usize].margin = margin;
-        self.move_to(user, step);
+        let fate = self.process.fate(user, nature, exposures, &mut self.heard);
+        self.users[user as usize].is_stale = false;
+        self.move_to(user, fate);
     }
 
     fn tell(&mut self, user: Node, step: u32) {
@@ -209,11 +254,12 @@ impl<'a> World<'a> {
     fn undo(&mut self, kept: usize) {
         while self.journal.len() > kept {
             match self.journal.pop().expect("the journal is longer") {
-                Change::Step { user, before } => self.users[user as usize].step = before,
+                Change::Fate { user, before } => self.users[user as usize].fate = before,
                 Change::Told { user, before, margins } => {
                     self.tell(user, before);
-                    for (follower, margin) in self.old_margins.drain(margins..) {
-                        self.users[follower as usize].margin = margin;
+                    for (follower, margin, busy_steps) in self.old_margins.drain(margins..) {
+                        let follower = &mut self.users[follower as usize];
+                        (follower.fate.margin, follower.busy_steps) = (margin, busy_steps);
                     }
                 }
                 Change::Listed { user } => {
