@@ -1,6 +1,7 @@
 //! EM for TIC (Algorithm 1), in which each item has one hidden topic. With one topic it is the EM
 //! of Saito and others for IC. An iteration takes O(topics × (arcs + actions + co-adoption arcs)).
 
+use super::others::Others;
 use super::receptivity::Receptivity;
 use super::{LEAST, Shrinkage, Trials};
 use crate::engine::log::Log;
@@ -68,17 +69,19 @@ impl Mixture {
     /// Who adopts, and who follows a neighbour, count here too, as single arcs say little in a sparse log.
     pub fn leave_one_out(&mut self, trials: &Trials, log: &Log) {
         let strength = self.shrinkage.strength;
-        let (successes, tries): (Vec<_>, Vec<_>) =
+        let (mut successes, mut tries): (Vec<_>, Vec<_>) =
             (0..self.topics.len()).map(|topic| self.expected(trials, topic)).unzip();
         let mut receptivity = Receptivity::new(trials, &self.shares, &tries);
-        let totals: Vec<Vec<[f64; 2]>> =
-            (successes.into_iter().zip(tries).zip(&self.shrinkage.targets))
-                .map(|((successes, tries), targets)| {
-                    let sums = successes.iter().zip(tries).zip(targets);
-                    sums.map(|((won, tries), target)| [won + strength * target, tries + strength])
-                        .collect()
-                })
-                .collect();
+        for (topic, targets) in self.shrinkage.targets.iter().enumerate() {
+            add_scaled(&mut successes[topic], strength, targets);
+            tries[topic].iter_mut().for_each(|tries| *tries += strength);
+        }
+        let others = Others::new(&successes, &tries, &self.topics);
+        for ((chances, successes), tries) in self.topics.iter_mut().zip(successes).zip(tries) {
+            for ((p, won), tries) in chances.iter_mut().zip(successes).zip(tries) {
+                *p = (won / tries).clamp(LEAST, 1.0 - LEAST);
+            }
+        }
         let tag_counts = tag_counts(log, &self.shares);
         let tag_totals = tag_counts.column_sums();
         let mut adoptions =
@@ -95,36 +98,13 @@ impl Mixture {
             trials.failures(item, &mut failures);
             receptivity.score(trials, item, &failures, shares, &mut scores);
             let all_uses: f64 = log.tags(item).iter().map(|&(_, uses)| uses).sum();
-            for (topic, (chances, totals)) in self.topics.iter().zip(&totals).enumerate() {
-                let (own, mut likelihood) = (shares[topic], LogProduct::ONE);
-                let without = |arc: u32, own_successes: f64| {
-                    let [successes, tries] = totals[arc as usize];
-                    ((successes - own_successes), (tries - own))
-                };
-                // One division serves eight failures.
-                let all_miss = |arcs: &[u32], credit: f64| {
-                    let (mut misses, mut tries) = (1.0, 1.0);
-                    for &arc in arcs {
-                        let own = if credit > 0.0 { credit * chances[arc as usize] } else { 0.0 };
-                        let (won, tried) = without(arc, own);
-                        (misses, tries) = (misses * (tried - won), tries * tried);
-                    }
-                    misses / tries
-                };
-                failures
-                    .chunks(8)
-                    .for_each(|arcs| likelihood.times(all_miss(arcs, 0.0).max(1e-99)));
-                for causes in trials.episodes(item) {
-                    let credit = own / any_of(causes, chances);
-                    let miss: f64 = causes.chunks(8).map(|arcs| all_miss(arcs, credit)).product();
-                    likelihood.times((1.0 - miss).max(LEAST));
+            let mut likelihoods = others.likelihoods(trials, item, &failures, shares);
+            let adopters = trials.adopters(item);
+            for (topic, (likelihood, &own)) in likelihoods.iter_mut().zip(&*shares).enumerate() {
+                let each = 1.0 / (all_adoptions[topic] - own * adopters.len() as f64);
+                for &user in adopters {
+                    likelihood.times((adoptions.row(user as usize)[topic] - own) * each);
                 }
-                let adopters = trials.adopters(item);
-                let others = all_adoptions[topic] - own * adopters.len() as f64;
-
-                adopters.iter().for_each(|&user| {
-                    likelihood.times((adoptions.row(user as usize)[topic] - own) / others)
-                });
                 let tags = log.tags(item).iter().map(|&(tag, uses)| {
                     let others = tag_counts.row(tag as usize)[topic] - own * uses;
                     uses * libm::log(others / (tag_totals[topic] - own * all_uses))
@@ -133,10 +113,6 @@ impl Mixture {
             }
             softmax(&mut scores);
             shares.iter_mut().zip(&scores).for_each(|(own, score)| *own = (*own + score) / 2.0);
-        }
-        for (chances, totals) in self.topics.iter_mut().zip(totals) {
-            let estimates = totals.into_iter().map(|[won, tries]| won / tries);
-            *chances = estimates.map(|p| p.clamp(LEAST, 1.0 - LEAST)).collect();
         }
         self.fit_prior_and_tags(log);
     }

@@ -7,6 +7,7 @@
 mod blend;
 mod listeners;
 mod mixture;
+mod others;
 mod receptivity;
 mod trials;
 
