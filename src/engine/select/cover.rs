@@ -56,6 +56,17 @@ impl Pool {
         }
     }
 
+    /// Gives each member and the number of its set, unless that is `covered`.
+    #[inline(always)]
+    fn each_open(&self, covered: &[u32], mut visit: impl FnMut(usize, u32)) {
+        let groups = self.batches.iter().flat_map(Sets::groups).zip(covered);
+        for (group, (members, lanes)) in groups.enumerate() {
+            for member in members.iter().filter(|member| lanes >> member.lane() & 1 == 0) {
+                visit(member.node() as usize, (group * LANES + member.lane()) as u32);
+            }
+        }
+    }
+
     /// Fills `budget`, whose forced seeds are the pool's stops. The bound is for a rival who may
     /// add `rival_places` seeds to those.
     pub fn cover(&self, diffusion: &Diffusion, budget: &Budget, rival_places: usize) -> Cover {
@@ -100,6 +111,8 @@ struct Search<'a> {
     /// How many to index next.
     intake: usize,
     heap: BinaryHeap<Candidate>,
+    /// For each node, the sets that it stood in and that were open when it was last counted.
+    counts: Vec<u32>,
     /// Where each indexed node's sets start in `sets`.
     starts: Vec<u32>,
     sets: Vec<u32>,
@@ -117,6 +130,7 @@ impl<'a> Search<'a> {
             waiting_most: u32::MAX,
             intake: 256 + 24 * rival_places,
             heap: BinaryHeap::new(),
+            counts: pool.counts.clone(),
             starts: vec![0; pool.counts.len()],
             sets: Vec::new(),
             covered: vec![0; groups],
@@ -134,8 +148,8 @@ impl<'a> Search<'a> {
             let candidate @ (stale, reach, Reverse(node)) = self.heap.pop()?;
             let met =
                 |&&set: &&u32| self.covered[set as usize / LANES] >> (set % LANES as u32) & 1 == 1;
-            let gain = self.pool.counts[node as usize]
-                - self.sets_of(node).iter().filter(met).count() as u32;
+            let gain =
+                self.counts[node as usize] - self.sets_of(node).iter().filter(met).count() as u32;
             if gain == stale {
                 return Some(candidate);
             }
@@ -144,7 +158,7 @@ impl<'a> Search<'a> {
     }
 
     fn sets_of(&self, node: Node) -> &[u32] {
-        let count = if self.pool.keeps_sets { self.pool.counts[node as usize] } else { 0 };
+        let count = if self.pool.keeps_sets { self.counts[node as usize] } else { 0 };
         &self.sets[self.starts[node as usize] as usize..][..count as usize]
     }
 
@@ -158,7 +172,14 @@ impl<'a> Search<'a> {
 
     /// Moves the waiting nodes that stand in the most sets into the index and the heap.
     fn index_more(&mut self) {
-        let counts = &self.pool.counts;
+        // A pick in a giant cascade takes nearly all of everyone's sets. One read of the pool then
+        // saves indexing most nodes only to find that out.
+        if self.covered.iter().any(|&lanes| lanes != 0) {
+            let mut open = vec![0; self.counts.len()];
+            self.pool.each_open(&self.covered, |node, _| open[node] += 1);
+            self.waiting.iter().for_each(|&node| self.counts[node as usize] = open[node as usize]);
+        }
+        let counts = &self.counts;
         let staying = self.waiting.len().saturating_sub(self.intake);
         if let Some(last) = staying.checked_sub(1) {
             let (_, &mut most, _) =
@@ -176,12 +197,11 @@ impl<'a> Search<'a> {
             end += counts[node as usize] * u32::from(self.pool.keeps_sets);
         }
         self.sets.resize(end as usize, 0);
-        for (group, members) in self.pool.batches.iter().flat_map(Sets::groups).enumerate() {
-            for member in members {
-                let cursor = &mut cursors[member.node() as usize];
-                self.sets[*cursor as usize] = (group * LANES + member.lane()) as u32;
-                *cursor += u32::from(*cursor != 0);
-            }
-        }
+        let (sets, cursors) = (&mut self.sets[..], &mut cursors[..]);
+        self.pool.each_open(&self.covered, |node, set| {
+            let cursor = &mut cursors[node];
+            sets[*cursor as usize] = set;
+            *cursor += u32::from(*cursor != 0);
+        });
     }
 }

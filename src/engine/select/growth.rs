@@ -10,6 +10,8 @@ const RESOLUTION: f64 = 0.025;
 const LEAST_WORK: f64 = 2e6;
 /// Members held at most, at 4 bytes each and up to as much again for their index.
 const MOST_STORED: f64 = 40e6;
+/// A seed is settled only once it has met this many sets.
+const SETTLING_GAIN: u32 = 40;
 
 /// A pool's size and cost so far.
 pub struct Effort {
@@ -59,10 +61,20 @@ impl Effort {
         // A small pool says little, so it grows in steps, which are long while they are cheap.
         let longest_step = if (self.work as f64) < LEAST_WORK / 8.0 { 12.0 } else { 3.5 };
         let room = MOST_STORED / cover.stored.max(1) as f64 / 1.25;
-        let growth = growth.min(longest_step).min(room);
+        let mut growth = growth.min(longest_step).min(room);
+        // Large sets are dear, and are thrown away once a seed is settled.
+        if let [(_, gain @ ..SETTLING_GAIN), _, ..] = cover.picks[..]
+            && sets_are_large(cover, self.sets)
+        {
+            growth = growth.min(f64::from(SETTLING_GAIN + 2) / f64::from(gain));
+        }
         (growth > 1.0 && self.sets < POOL_SIZES[STAGES - 1])
             .then(|| pool_size_for(growth * self.sets as f64))
     }
+}
+
+fn sets_are_large(cover: &Cover, sets: u64) -> bool {
+    cover.stored > (16 * sets).max(250_000)
 }
 
 /// How many of the first picks to fix for good, after HIST (Guo, Wang, Wei and Chen, 2020).
@@ -70,8 +82,8 @@ impl Effort {
 /// Where cascades are giant, so are the sets. Nearly all of those hold one of a few hubs, and once
 /// such a hub is a seed, a set can stop on meeting it. Only picks far ahead of the last are fixed.
 pub fn seeds_to_settle(cover: &Cover, sets: u64) -> usize {
-    let sets_are_large = cover.stored > (16 * sets).max(250_000);
+    let are_large = sets_are_large(cover, sets);
     let last_gain = cover.picks.last().map_or(0, |&(_, gain)| gain);
-    let sure = |&&(_, gain): &&(_, u32)| sets_are_large && gain >= 40.max(6 * last_gain);
+    let sure = |&&(_, gain): &&(_, u32)| are_large && gain >= SETTLING_GAIN.max(6 * last_gain);
     cover.picks.iter().take_while(sure).count().min(cover.picks.len().saturating_sub(1))
 }
