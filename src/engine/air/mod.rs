@@ -91,20 +91,25 @@ impl Influence {
 
     /// Cuts steps 1 to `last` where `exposures`, which are in order, change what a user feels.
     #[inline(always)]
-    pub fn segments(self, exposures: &[Exposure], last: u32) -> impl Iterator<Item = Segment> {
+    pub fn segments<T>(
+        self,
+        exposures: &[T],
+        step: impl Fn(&T) -> u32,
+        last: u32,
+    ) -> impl Iterator<Item = Segment> {
         let (mut first, mut heard, mut oldest) = (1, 0, 0);
         std::iter::from_fn(move || {
             if first > last {
                 return None;
             }
             let mut news = heard..heard;
-            while exposures.get(heard).is_some_and(|exposure| exposure.step < first) {
+            while exposures.get(heard).is_some_and(|exposure| step(exposure) < first) {
                 heard += 1;
             }
             news.end = heard;
-            let mut end = exposures.get(heard).map_or(last, |next| next.step.min(last));
+            let mut end = exposures.get(heard).map_or(last, |next| step(next).min(last));
             if self.decay {
-                while oldest < heard && self.fade(first - exposures[oldest].step) == 0.0 {
+                while oldest < heard && self.fade(first - step(&exposures[oldest])) == 0.0 {
                     oldest += 1;
                 }
                 news.start = oldest;

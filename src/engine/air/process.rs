@@ -247,7 +247,7 @@ impl Process {
     }
 
     fn open_segments(&self, heard: &[Exposure], last: u32) -> impl Iterator<Item = Segment> {
-        let segments = self.air.influence.segments(heard, last);
+        let segments = self.air.influence.segments(heard, |news| news.step, last);
         segments.filter(|segment| segment.heard > 0 || !self.rules.gated)
     }
 

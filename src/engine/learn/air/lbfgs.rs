@@ -13,9 +13,30 @@ const ARMIJO: f64 = 1e-4;
 
 /// A step that was taken, and how the gradient fell along it.
 struct Secant {
-    step: Vec<f64>,
-    fall: Vec<f64>,
+    step: Narrow,
+    fall: Narrow,
     product: f64,
+}
+
+/// Single precision is enough to steer by, and the secants are most of the optimiser's memory.
+struct Narrow(Vec<f32>);
+
+impl Narrow {
+    fn new(values: &[f64]) -> Self {
+        Self(values.iter().map(|&value| value as f32).collect())
+    }
+
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|&value| value.into())
+    }
+
+    fn dot(&self, other: &[f64]) -> f64 {
+        self.values().zip(other).map(|(one, other)| one * other).sum()
+    }
+
+    fn add_to(&self, totals: &mut [f64], scale: f64) {
+        totals.iter_mut().zip(self.values()).for_each(|(total, value)| *total += scale * value);
+    }
 }
 
 pub struct Lbfgs {
@@ -54,7 +75,8 @@ impl Lbfgs {
         (self.best, self.value) = (self.trial(), value);
         let mut fall = std::mem::replace(&mut self.gradient, gradient);
         add_scaled(&mut fall, -1.0, &self.gradient);
-        let (product, step) = (dot(&self.step, &fall), std::mem::take(&mut self.step));
+        let (step, fall) = (Narrow::new(&self.step), Narrow::new(&fall));
+        let product = step.values().zip(fall.values()).map(|(step, fall)| step * fall).sum();
         if product > 0.0 {
             self.secants.truncate(MEMORY - 1);
             self.secants.push_front(Secant { step, fall, product });
@@ -67,18 +89,18 @@ impl Lbfgs {
     fn direction(&self, bends: &[f64]) -> Vec<f64> {
         let (mut direction, mut shares) = (self.gradient.clone(), Vec::new());
         for secant in &self.secants {
-            let share = dot(&secant.step, &direction) / secant.product;
-            add_scaled(&mut direction, -share, &secant.fall);
+            let share = secant.step.dot(&direction) / secant.product;
+            secant.fall.add_to(&mut direction, -share);
             shares.push(share);
         }
         let scale = self.secants.front().map_or(1.0, |latest| {
-            let squares = latest.fall.iter().zip(bends).map(|(fall, bend)| fall * fall / bend);
+            let squares = latest.fall.values().zip(bends).map(|(fall, bend)| fall * fall / bend);
             latest.product / squares.sum::<f64>()
         });
         direction.iter_mut().zip(bends).for_each(|(along, bend)| *along *= scale / bend);
         for (secant, share) in self.secants.iter().zip(shares).rev() {
-            let taken = dot(&secant.fall, &direction) / secant.product;
-            add_scaled(&mut direction, share - taken, &secant.step);
+            let taken = secant.fall.dot(&direction) / secant.product;
+            secant.step.add_to(&mut direction, share - taken);
         }
         direction
     }

@@ -4,10 +4,10 @@
 //! for each such segment, however many steps it has: sums run forwards for the likelihood and
 //! backwards for the gradient. Pairs with no adoption and no exposure share one chance per item.
 
-use super::shard::{Pair, Shard};
+use super::shard::{Heard, Pair, Shard};
 use super::{Point, Sums};
+use crate::engine::air::Segment;
 use crate::engine::air::lanes::{exp, softplus_and_sigmoid};
-use crate::engine::air::{Exposure, Segment};
 use crate::engine::matrix::LogProduct;
 use std::array::from_fn;
 use wide::f32x4;
@@ -108,18 +108,18 @@ impl<'a, const N: usize> Pass<'a, N> {
 
     /// Returns the chance of each topic for this pair.
     #[inline(always)]
-    fn pair(&mut self, pair: &Pair, heard: &[Exposure], interest: &Row<N>) -> Row<N> {
+    fn pair(&mut self, pair: &Pair, heard: &[Heard], interest: &Row<N>) -> Row<N> {
         let (influence, item) = (self.shard.influence, self.shard.user_count + pair.item as usize);
         let relevance = self.parameters[item];
         let (mut authority, mut felt, mut logs) = (Self::ZERO, Self::ZERO, Self::ZERO);
         self.segments.clear();
         self.most_heard = self.most_heard.max(heard.len());
-        for segment in influence.segments(heard, pair.last) {
+        for segment in influence.segments(heard, |news| news.step.into(), pair.last.into()) {
             if influence.decay {
                 authority = Self::ZERO;
             }
             for news in &heard[segment.news.clone()] {
-                let fade = influence.fade(segment.first - news.step);
+                let fade = influence.fade(segment.first - u32::from(news.step));
                 add(&mut authority, fade, &self.parameters[news.source as usize]);
             }
             felt = relevance;
@@ -158,7 +158,7 @@ impl<'a, const N: usize> Pass<'a, N> {
             add(&mut later[0], scale, &slope);
             add(&mut later[1], scale * all_weights, &bend);
             for news in &heard[segment.news.clone()] {
-                let fade = influence.fade(segment.first - news.step);
+                let fade = influence.fade(segment.first - u32::from(news.step));
                 let sums = &mut self.sums[news.source as usize];
                 (0..2).for_each(|kind| add(&mut sums[kind], fade, &later[kind]));
             }

@@ -2,19 +2,29 @@
 
 use super::pass::Pass;
 use super::{Point, Sums};
-use crate::engine::air::{Exposure, Influence};
-use crate::engine::graph::{Graph, Rows};
+use crate::engine::air::Influence;
+use crate::engine::graph::{Graph, Node, Rows};
 use crate::engine::log::{Clock, Log};
 
-/// An item that a user adopted or was exposed to.
+/// An item that a user adopted or was exposed to. Packed, as these and [`Heard`] are most of a fit's
+/// memory. A [`Clock`] has at most 200 steps.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed)]
 pub(super) struct Pair {
     pub item: u32,
-    /// The step of adoption, or else the item's last. An initiator's is 0.
-    pub last: u32,
-    pub adopted: bool,
     /// How many of the shard's next exposures are this pair's.
     pub exposures: u32,
+    /// The step of adoption, or else the item's last. An initiator's is 0.
+    pub last: u8,
+    pub adopted: bool,
+}
+
+/// An in-neighbour's adoption.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed)]
+pub(super) struct Heard {
+    pub step: u8,
+    pub source: Node,
 }
 
 pub struct Shard {
@@ -25,19 +35,21 @@ pub struct Shard {
     pub(super) steps: u32,
     /// For each of `users`, in order of item.
     pub(super) pairs: Rows<Pair>,
-    pub(super) exposures: Vec<Exposure>,
+    pub(super) exposures: Vec<Heard>,
 }
 
 impl Shard {
     /// Holds every `count`-th user, from user `index`.
     pub fn new(graph: &Graph, log: &Log, influence: Influence, index: usize, count: usize) -> Self {
         let clock = Clock::of(log);
-        let mut actions = Vec::new();
+        let steps = u8::try_from(clock.steps).expect("steps are limited");
+        let mut actions = Vec::with_capacity(log.actions().len());
         for (item, cascade) in (0u32..).zip(log.cascades()) {
-            let step = |time| clock.step(cascade, cascade.len(), time);
+            let step = |time| clock.step(cascade, cascade.len(), time) as u8;
             actions.extend(cascade.iter().map(|by| (by.user, (item, step(by.time)))));
         }
-        let adoptions = Rows::group(graph.node_count(), actions.into_iter());
+        let adoptions = Rows::group(graph.node_count(), actions.iter().copied());
+        drop(actions);
         let sources = Rows::group(graph.node_count(), graph.arcs().map(|(from, to)| (to, from)));
         let mut shard = Self {
             users: graph.nodes().skip(index).step_by(count).collect(),
@@ -52,13 +64,13 @@ impl Shard {
         for &user in &shard.users {
             for &source in sources.row(user) {
                 for &(item, step) in adoptions.row(source) {
-                    heard[item as usize].push(Exposure { step, source });
+                    heard[item as usize].push(Heard { step, source });
                 }
             }
             let mut own = adoptions.row(user).iter().peekable();
             shard.pairs.push((0..).zip(&mut heard).filter_map(|(item, heard)| {
                 let step = own.next_if(|&&(adopted, _)| adopted == item).map(|&(_, step)| step);
-                let last = step.unwrap_or(clock.steps);
+                let last = step.unwrap_or(steps);
                 heard.retain(|exposure| exposure.step < last);
                 heard.sort_unstable();
                 let (exposures, adopted) = (heard.len() as u32, step.is_some());
