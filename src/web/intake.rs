@@ -2,6 +2,7 @@
 
 use super::shell::Shell;
 use super::{browser, storage};
+use crate::formats::bounded::check_file;
 use crate::study::jobs::intake::TOP_BYTES;
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::{Role, Scenario};
@@ -94,6 +95,7 @@ impl Shell {
                 "{name}: the browser could not read it. Check that it is a file, and choose it again."
             ))
         };
+        check_file(blob.size() as u64).map_err(|error| Problem::reading(&name, &error))?;
         let copy = browser::snapshot(&blob).await.map_err(unreadable)?;
         let top = copy.slice_with_i32_and_i32(0, TOP_BYTES as i32).map_err(unreadable)?;
         let top = browser::bytes(&top).await.map_err(unreadable)?;

@@ -49,6 +49,38 @@ test("a worker that runs out of memory says so, and a fresh one carries on with 
   assert.deepEqual(timeless(await results(page)), before);
 });
 
+test("a worker that panics in a job says so, and the job runs again on a fresh one", async () => {
+  const page = await openWith(
+    () => {},
+    link({ network: { built_in: "karate" }, seeds: ["0"], sampling: { runs: 2e7 } }),
+  );
+  await page.locator('.results[data-state="running"] .headline').waitFor();
+  const garbled = () => self.dispatchEvent(new MessageEvent("message", { data: new Uint8Array([255]) }));
+  await page
+    .workers()[0]
+    .evaluate(garbled)
+    .catch(() => "It may close before it answers.");
+  await page.getByText(/A worker crashed, and your settings are kept.*panicked/).waitFor();
+  await button(page, "Run again").click();
+  await page.locator('.results[data-state="running"]').waitFor();
+  await page.getByText("Sampling", { exact: true }).click();
+  await enter(page, "Runs", 500);
+  assert.deepEqual((await results(page)).seeds, ["0"]);
+});
+
+test("a file that is too large for a tab is refused unread", async () => {
+  const page = await openWith(() => {});
+  await settled(page);
+  await page.getByLabel("Open a file…").evaluate((input) => {
+    const [part, transfer] = [new Blob([new Uint8Array(1e6)]), new DataTransfer()];
+    transfer.items.add(new File(Array(1501).fill(part), "huge.txt"));
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  await page.getByText("huge.txt: it is larger than 1,500 MB").waitFor();
+  assert.deepEqual(timeless(await results(page)), expected);
+});
+
 test("a worker that never loads gives a message, and trying again opens the link", async () => {
   const page = await openWith(async (page) => {
     await page.clock.install();

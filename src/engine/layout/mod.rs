@@ -1,7 +1,7 @@
 //! Where to draw each node.
 //!
-//! Each connected part starts from its graph distances ([`pivots`]), which unfolds rings and
-//! lattices, and then relaxes under forces ([`forces`]), which opens up communities. The parts are
+//! Each connected part starts from its graph distances (`pivots`), which unfolds rings and
+//! lattices, and then relaxes under forces (`forces`), which opens up communities. The parts are
 //! packed around the largest.
 
 mod forces;

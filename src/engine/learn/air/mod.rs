@@ -16,7 +16,7 @@ use crate::engine::raw;
 use serde::{Deserialize, Serialize};
 
 /// The parameters as a pass reads them: authority, relevance and interest in turn, in single
-/// precision, with rows padded to [`lanes`].
+/// precision, with rows padded to `lanes`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Point {
     lanes: usize,
