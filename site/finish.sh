@@ -35,6 +35,6 @@ done
 
 files=$(find . -type f ! -name kindling.html | cut -c3- | LC_ALL=C sort)
 release=$(xargs cat <<<"$files" | cksum | cut -d' ' -f1)
-list=$(sed 's/.*/"&"/' <<<"$files" | paste -sd, -)
+list=$(xargs printf '"%s",' <<<"$files")
 sed -e "s|^const RELEASE = .*|const RELEASE = \"$release\";|" -e "s|^const FILES = .*|const FILES = [\"./\",$list];|" \
   "$here/offline.js" >offline.js
