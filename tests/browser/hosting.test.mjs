@@ -34,7 +34,7 @@ test("the first screen plays a cascade from under 900 KB, and then hands over to
   const { page, faults } = await site.open("about:blank");
   const paths = new Set();
   await page.context().route("**/*", (route) => {
-    const path = route.request().url().slice(site.home.length) || "index.html";
+    const path = route.request().url().slice(site.home.length).split("?")[0] || "index.html";
     // Whatever the first screen can do without is held back until it has shown.
     if (/^(worker|offline)/.test(path)) return shown.then(() => route.continue());
     paths.add(path);

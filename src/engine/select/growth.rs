@@ -6,8 +6,8 @@ use super::reverse::{POOL_SIZES, STAGES, pool_size_for};
 /// The default stops once the sampling error of the last seed's gain, times the number of picks, is
 /// this share of the spread. Seeds then fall short of the best by about a tenth of that.
 const RESOLUTION: f64 = 0.025;
-/// Small networks get at least this much work, a few milliseconds' worth.
-const LEAST_WORK: f64 = 2e6;
+/// Small networks get at least this much work. Their sets are tiny, so it buys about 100,000.
+const LEAST_WORK: f64 = 5e5;
 /// Members held at most, at 4 bytes each and up to as much again for their index.
 const MOST_STORED: f64 = 40e6;
 /// A seed is settled only once it has met this many sets.
@@ -59,7 +59,7 @@ impl Effort {
 
     fn grown(&self, cover: &Cover, growth: f64) -> Option<u64> {
         // A small pool says little, so it grows in steps, which are long while they are cheap.
-        let longest_step = if (self.work as f64) < LEAST_WORK / 8.0 { 12.0 } else { 3.5 };
+        let longest_step = if (self.work as f64) < LEAST_WORK / 2.0 { 12.0 } else { 3.5 };
         let room = MOST_STORED / cover.stored.max(1) as f64 / 1.25;
         let mut growth = growth.min(longest_step).min(room);
         // Large sets are dear, and are thrown away once a seed is settled.
