@@ -4,6 +4,7 @@ use super::ReadError;
 use super::export::sheet::unguarded;
 use super::interner::plain_id;
 use super::rows::{Separator, is_comment, unquote};
+use super::table::TITLE_ROWS;
 use super::text::{lines, quoted};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
@@ -59,13 +60,15 @@ pub fn resolve_each(names: &[String], labels: &Labels) -> Result<Vec<Node>, Read
 /// The seeds of a list that Kindling wrote.
 fn exported_seeds(text: &str) -> Option<Vec<String>> {
     let (separator, mut lines) = (Separator::detect(text), lines(text));
-    let header = separator.split(lines.next()?.1);
-    let is_named =
-        |column: usize, name| header.get(column).is_some_and(|own| own.eq_ignore_ascii_case(name));
-    let (start, _) = lines.next().filter(|_| is_named(0, "rank") && is_named(1, "seed"))?;
+    let seed_column = |(_, line): (usize, &str)| {
+        let header = separator.split(line);
+        let column = |name| header.iter().position(|own| own.eq_ignore_ascii_case(name));
+        column("rank").and(column("seed"))
+    };
+    let column = lines.by_ref().take(TITLE_ROWS).find_map(seed_column)?;
     let mut names = Vec::new();
-    let _: ControlFlow<()> = separator.for_each_row(text, start, |row| {
-        names.push(row.get(1).to_owned());
+    let _: ControlFlow<()> = separator.for_each_row(text, lines.next()?.0, |row| {
+        names.push(plain_id(row.get(column)).to_owned());
         ControlFlow::Continue(())
     });
     Some(names)

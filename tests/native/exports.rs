@@ -38,6 +38,8 @@ fn a_seed_list_is_safe_in_a_spreadsheet_and_can_be_pasted_back() {
     assert_mentions(&list, &[",'-7,0,4,4,4\n"]);
     rig.set(NodeList::Seeds, list.trim_start_matches('\u{feff}'));
     assert_eq!(serde_json::json!(rig.bench.scenario().seeds), report["seeds"]);
+    rig.set(NodeList::Seeds, "My seeds;;\n;Seed;Rank\n;'-7;1\n;<b>x</b>;2");
+    assert_eq!(rig.bench.scenario().seeds, ["-7", "<b>x</b>"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! L-BFGS uphill, with a fresh diagonal scaling at every point.
 //!
 //! It is told one value at a time, as each value takes a pass over the log on other workers. The
-//! optimisers on crates.io call the objective themselves, and take no such scaling.
+//! optimisers in other crates call the objective themselves, and take no such scaling.
 
 use crate::engine::matrix::{add_scaled, dot};
 use std::collections::VecDeque;
