@@ -97,10 +97,12 @@ pub fn line_number(text: &str, offset: usize) -> usize {
 
 /// Users' text for a message: in quotes, on one line, and not too long.
 pub fn quoted(text: &str) -> String {
-    const MOST: usize = 60;
-    let shown = text.chars().take(MOST).map(|c| if c.is_control() { ' ' } else { c });
-    let more = if text.chars().nth(MOST).is_some() { "…" } else { "" };
-    format!("\"{}{more}\"", shown.collect::<String>())
+    format!("\"{}\"", shortened(text, 60).replace(char::is_control, " "))
+}
+
+/// The first `most` characters, and an ellipsis if there are more.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.chars().take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
 }
 
 /// `1234567` as `1,234,567`.

@@ -138,17 +138,15 @@ impl Lesson {
 
     /// As a step opens. `before` is what the student left the step before it with.
     pub fn scenario(&self, step: usize, before: Option<&Scenario>) -> Outcome<Scenario> {
-        let as_value = |scenario: &Scenario| {
-            serde_json::from_str::<Value>(&scenario.to_json()).expect("it is JSON")
-        };
         let steps = &self.steps[..=step];
         let first = steps.iter().rposition(|step| !step.scenario.is_null());
         let first =
             first.ok_or_else(|| Problem::new("it has no scenario. Give it one, or a link."))?;
-        let mut scenario = as_value(&match &steps[first].scenario {
+        let start = match &steps[first].scenario {
             Value::String(address) => link::decode(address)?,
             json => Scenario::from_json(&json.to_string())?,
-        });
+        };
+        let mut scenario = start.to_value();
         let missing = |pointer: &str| {
             Problem::new(format!("a scenario has no {pointer}. Save one to see its names."))
         };
@@ -157,14 +155,12 @@ impl Lesson {
             .flat_map(|step| &step.set)
             .map(|(to, value)| (to, value.clone()))
             .collect();
-        for (before, (to, from)) in before
-            .map(as_value)
-            .iter()
-            .flat_map(|all| steps[step].keep.iter().map(move |one| (all, one)))
-        {
-            let from = from.as_str().unwrap_or_default();
-            let kept = before.pointer(from).ok_or_else(|| missing(from))?;
-            changes.extend((*kept != Value::Array(Vec::new())).then(|| (to, kept.clone())));
+        if let Some(before) = before.map(Scenario::to_value) {
+            for (to, from) in &steps[step].keep {
+                let from = from.as_str().unwrap_or_default();
+                let kept = before.pointer(from).ok_or_else(|| missing(from))?;
+                changes.extend((*kept != Value::Array(Vec::new())).then(|| (to, kept.clone())));
+            }
         }
         for (pointer, value) in changes {
             *scenario.pointer_mut(pointer).ok_or_else(|| missing(pointer))? = value;
@@ -187,15 +183,9 @@ impl Question {
         let outcome = match &self.check {
             Check::Choice { options, right } => or_hint(options[right - 1] == answer),
             Check::Number { of, within } => {
-                f64::read(answer).map_err(|error| error.to_string()).and_then(|typed| {
-                    or_hint(
-                        (typed
-                            - of.as_f64()
-                                .map_or_else(|| value(of.as_str().unwrap_or_default()), Ok)?)
-                        .abs()
-                            <= *within,
-                    )
-                })
+                let right = of.as_f64().map_or_else(|| value(of.as_str().unwrap_or_default()), Ok);
+                let typed = f64::read(answer).map_err(|error| error.to_string());
+                typed.and_then(|typed| or_hint((typed - right?).abs() <= *within))
             }
             Check::Goal(conditions) => conditions.iter().try_for_each(|condition| {
                 let (value, Condition { least, most, otherwise, .. }) =

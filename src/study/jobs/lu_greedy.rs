@@ -86,8 +86,10 @@ impl Case {
         stream: Stream,
     ) -> Outcome<PerNode> {
         let mut tally = Tally::new(size.nodes);
-        Simulate::share_out(&self.0, seeds, stream, runs, |batch: Batch, _| tally.add(&batch))
-            .await?;
+        Simulate::share_out(&self.0, seeds, stream, runs, false, |(_, batch): (_, Batch), _| {
+            tally.add(&batch)
+        })
+        .await?;
         Ok(PerNode((0..size.nodes as Node).map(|node| tally.chance(node) as f32).collect()))
     }
 }

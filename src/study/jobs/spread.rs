@@ -168,8 +168,7 @@ pub async fn measure(
         crew.report("Simulating", done as f64 / runs as f64);
         so_far(&result);
     };
-    let task = |worlds| Simulate { seeds: seeds.to_vec(), stream, worlds, keeps_each };
-    crew.share_out(0..runs, &mut Pace::self_limiting(), task, absorb).await?;
+    Simulate::share_out(crew, seeds, stream, runs, keeps_each, absorb).await?;
     result.seconds = crew.now() - started;
     result.exact = crew.anywhere(Solve::new(seeds.to_vec(), sampling.exact)).await?;
     if sampling.exact && result.exact.is_none() {
@@ -198,10 +197,11 @@ impl Simulate {
         seeds: &[Node],
         stream: Stream,
         runs: u64,
-        mut absorb: impl FnMut(Batch, u64),
+        keeps_each: bool,
+        absorb: impl FnMut((u64, Batch), u64),
     ) -> Outcome<u64> {
-        let task = |worlds| Self { seeds: seeds.to_vec(), stream, worlds, keeps_each: false };
-        let absorb = |(_, batch), done| absorb(batch, done);
+        let task = |worlds| Self { seeds: seeds.to_vec(), stream, worlds, keeps_each };
+
         crew.share_out(0..runs, &mut Pace::self_limiting(), task, absorb).await
     }
 }

@@ -200,6 +200,11 @@ impl Scenario {
         Ok(scenario)
     }
 
+    /// For JSON pointers. It goes through text, so that positions keep their short digits.
+    pub fn to_value(&self) -> serde_json::Value {
+        serde_json::from_str(&self.to_json()).expect("it is JSON")
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a scenario is plain data") + "\n"
     }

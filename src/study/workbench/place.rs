@@ -5,7 +5,7 @@ use crate::study::jobs::robust::Origin;
 use crate::study::lesson::{Lesson, Step, Verdict};
 use crate::study::route::{Part, Route};
 use crate::study::scenario::Scenario;
-use serde_json::{Value, json};
+use serde_json::json;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -105,8 +105,7 @@ impl Workbench {
         let Some(question) = self.place.step().and_then(|(_, step)| step.question.as_ref()) else {
             return;
         };
-        let scenario: Value = serde_json::from_str(&self.scenario().to_json()).expect("it is JSON");
-        let state = json!({ "scenario": scenario, "result": self.report() });
+        let state = json!({ "scenario": self.scenario().to_value(), "result": self.report() });
         self.place.verdict = Some(question.judge(answer, &state));
     }
 }

@@ -4,6 +4,7 @@ use super::pen::{Pen, distance, text_width, towards};
 use super::scene::{Layer, View};
 use crate::engine::layout::Point;
 use crate::engine::trace::{Attempt, NOBODY};
+use crate::formats::text::shortened;
 use crate::study::jobs::cascade::Cascade;
 use crate::study::jobs::picture::DotId;
 use crate::study::wording::rounded;
@@ -216,11 +217,7 @@ fn paint_labels(pen: &Pen, view: &View, seeds: &[DotId]) {
         }
         for &dot in dots_to_label {
             let label = view.scene.overview.labels.get(dots[dot as usize].node);
-            let text: String = label
-                .chars()
-                .take(LABEL_LETTERS)
-                .chain(label.chars().nth(LABEL_LETTERS).map(|_| '…'))
-                .collect();
+            let text = shortened(label, LABEL_LETTERS);
             let size = view.font_size() + f32::from(bold);
             let ([x, y], width) =
                 (place(dot), text_width(&text, if bold { 1.15 * size } else { size }));

@@ -2,7 +2,7 @@
 
 use super::stage::Remote;
 use super::{Ui, legend};
-use crate::formats::text::counted;
+use crate::formats::text::{counted, shortened};
 use crate::study::summary::Block;
 use crate::study::verdicts;
 use crate::study::wording::source_name;
@@ -43,7 +43,7 @@ pub fn view(ui: &Ui) -> Option<Html> {
                     <Snapshot canvas={ui.canvas.clone()} keys={legend::keys(ui, false)} />
                     if let Some(chart) = conclusion.chart() { <img src={svg_address(&chart.svg())} alt={chart.title.clone()} /> }
                 </div>
-                <dl>for (name, value) in fields.chain(check.map(|check| ("Model check", check))) { <dt>{ name }</dt><dd>{ shortened(&value) }</dd> }</dl>
+                <dl>for (name, value) in fields.chain(check.map(|check| ("Model check", check))) { <dt>{ name }</dt><dd>{ shortened(&value, MOST_LETTERS) }</dd> }</dl>
                 for block in &blocks {
                     if let Block::Table(rows) = block { { table(rows) } }
                     if let Block::Sentence(sentence) = block { <p>{ sentence }</p> }
@@ -53,10 +53,6 @@ pub fn view(ui: &Ui) -> Option<Html> {
         </>
     };
     Some(ui.dialog("Report", "wide-dialog", ui.open(None), body))
-}
-
-fn shortened(text: &str) -> String {
-    text.chars().take(MOST_LETTERS).chain(text.chars().nth(MOST_LETTERS).map(|_| '…')).collect()
 }
 
 fn table(rows: &[Vec<String>]) -> Html {
