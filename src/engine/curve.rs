@@ -4,7 +4,7 @@
 
 use super::diffusion::Diffusion;
 use super::graph::Node;
-use super::kernel::{Flood, LANES, world_groups};
+use super::kernel::{Flood, MOST_LANES};
 use super::random::Stream;
 use super::statistics::{Estimate, Lift, Moments, add_each};
 use serde::{Deserialize, Serialize};
@@ -66,16 +66,16 @@ pub fn score(
 ) -> Curves {
     let kernel = diffusion.forward();
     let mut curves = Curves::new(methods, &worlds);
-    let mut reference = vec![[0; LANES]; methods.first().map_or(0, SeedSets::points)];
-    for group in world_groups(worlds) {
+    let mut reference = vec![[0; MOST_LANES]; methods.first().map_or(0, SeedSets::points)];
+    for group in kernel.lanes().groups(worlds) {
         for (method, sets) in methods.iter().enumerate() {
             flood.begin(kernel, stream, group.clone());
-            let mut sizes = [0; LANES];
+            let mut sizes = [0; MOST_LANES];
             for (point, reference) in reference[..sets.points()].iter_mut().enumerate() {
                 let (afresh, added) = sets.step(point);
                 if afresh {
                     flood.rewind(0);
-                    sizes = [0; LANES];
+                    sizes = [0; MOST_LANES];
                 }
                 let counted = flood.visits().len();
                 flood.activate(added);
@@ -84,7 +84,7 @@ pub fn score(
                 if method == 0 {
                     *reference = sizes;
                 }
-                curves.record(method, point, &sizes, reference);
+                curves.record(method, point, &sizes[..flood.world_count()], reference);
             }
         }
     }

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 pub type Node = u32;
 
-/// The kernels pack a node and a five-bit lane into one word.
-pub const MAX_NODES: usize = 1 << 27;
-/// The kernels address four random words per arc with a 32-bit counter.
+/// The kernels pack a block and a five-bit lane into one word. There is a block for each node, and
+/// at most one more for every eight arcs.
+pub const MAX_NODES: usize = 1 << 26;
 pub const MAX_ARCS: usize = 1 << 29;
 
 /// Rows are sorted by target, and hold no repeat and no self-loop.

@@ -56,6 +56,17 @@ impl Stream {
         World { outer: word as u32, inner: (word >> 32) as u32 }
     }
 
+    /// For a group of worlds, whose counters tell them apart. They start at its world `first`.
+    pub fn dice(self, group: u64, first: u32) -> Dice {
+        let keys = Self(self.word(!group));
+        let World { outer, inner } = keys.world(0);
+        Dice {
+            outer: outer.wrapping_add(first),
+            spare: inner,
+            inners: bytemuck::cast([1, 2].map(|index| keys.word(index))),
+        }
+    }
+
     /// A sequential generator that gives the same numbers in wasm and natively.
     pub fn rng(self) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(self.0)
@@ -69,34 +80,74 @@ pub struct World {
     inner: u32,
 }
 
-/// Those of Wellons' `triple32`.
-const MULTIPLIERS: [u32; 3] = [0xed5a_d4bb, 0xac4c_1b51, 0x3184_8bab];
+/// The keys of a group of worlds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dice {
+    outer: u32,
+    inners: [u32; 4],
+    spare: u32,
+}
 
-/// The multipliers, hidden from the optimiser: browsers build a vector constant anew on every turn of a loop.
-#[derive(Clone, Copy)]
-pub struct Mixer([u32x4; 3]);
+impl Dice {
+    /// Each counter has one word, wherever in a vector it stands.
+    pub fn one_way(self) -> Mixer {
+        std::hint::black_box(Mixer::new(self.outer, [self.inners[0]; 4]))
+    }
 
-impl Mixer {
-    #[inline(always)]
-    pub fn load() -> Self {
-        std::hint::black_box(Self(MULTIPLIERS.map(u32x4::splat)))
+    /// As [`Self::one_way`], and independent of both others.
+    pub fn spare(self) -> Mixer {
+        std::hint::black_box(Mixer::new(self.outer, [self.spare; 4]))
+    }
+
+    /// Each counter has four independent words, one for each place in a vector.
+    pub fn four_ways(self) -> Mixer {
+        std::hint::black_box(Mixer::new(self.outer, self.inners))
     }
 }
 
-impl World {
-    /// Four uniform words. Three multiply-and-shift rounds, keyed before the first and the second.
+/// Wellons' `triple32` on four words, keyed before its first and its second round.
+///
+/// Loops get it through `black_box`, as browsers build a visible constant anew on every turn.
+#[derive(Clone, Copy)]
+pub struct Mixer {
+    outer: u32x4,
+    inner: u32x4,
+    multipliers: [u32x4; 3],
+}
+
+impl Mixer {
     #[inline(always)]
-    pub fn draw_four(self, counters: u32x4, Mixer([first, second, third]): Mixer) -> u32x4 {
-        let mut words = counters + u32x4::splat(self.outer);
-        words = (words ^ (words >> 17u32)) * first;
-        words = (words ^ (words >> 11u32) ^ u32x4::splat(self.inner)) * second;
-        words = (words ^ (words >> 15u32)) * third;
+    fn new(outer: u32, inners: [u32; 4]) -> Self {
+        let multipliers = [0xed5a_d4bb, 0xac4c_1b51, 0x3184_8bab].map(u32x4::splat);
+        Self { outer: u32x4::splat(outer), inner: u32x4::from_array(inners), multipliers }
+    }
+
+    /// The first round.
+    #[inline(always)]
+    pub fn stir(self, counters: u32x4) -> u32x4 {
+        let words = counters + self.outer;
+        let words = (words ^ (words >> 17u32)) * self.multipliers[0];
+        words ^ (words >> 11u32)
+    }
+
+    /// The other two.
+    #[inline(always)]
+    pub fn finish(self, stirred: u32x4) -> u32x4 {
+        let words = (stirred ^ self.inner) * self.multipliers[1];
+        let words = (words ^ (words >> 15u32)) * self.multipliers[2];
         words ^ (words >> 14u32)
     }
 
     #[inline(always)]
+    pub fn draw(self, counters: u32x4) -> u32x4 {
+        self.finish(self.stir(counters))
+    }
+}
+
+impl World {
+    #[inline(always)]
     pub fn draw(self, counter: u32) -> u32 {
-        self.draw_four(u32x4::splat(counter), Mixer(MULTIPLIERS.map(u32x4::splat))).to_array()[0]
+        Mixer::new(self.outer, [self.inner; 4]).draw(u32x4::splat(counter)).to_array()[0]
     }
 
     /// Uniform in (0, 1).

@@ -2,7 +2,7 @@
 
 use super::diffusion::Diffusion;
 use super::graph::Node;
-use super::kernel::{Flood, LANES, world_groups};
+use super::kernel::{Flood, MOST_LANES};
 use super::random::Stream;
 use super::raw;
 use super::statistics::{Estimate, Lift, Moments, add_each};
@@ -59,17 +59,14 @@ pub fn simulate(
     let mut hits = vec![0u32; kernel.node_count()];
     let mut each = Vec::new();
     let mut growth: Vec<Moments> = Vec::new();
-    for group in world_groups(worlds) {
+    for group in kernel.lanes().groups(worlds) {
         flood.begin(kernel, stream, group);
         flood.activate(seeds);
-        let (mut sizes, mut counted, mut before) = ([0u32; LANES], 0, Moments::default());
+        let (mut sizes, mut counted, mut before) = ([0; MOST_LANES], 0, Moments::default());
         for step in 0.. {
-            for visit in &flood.visits()[counted..] {
-                hits[visit.node() as usize] += 1;
-                sizes[visit.lane()] += 1;
-            }
+            flood.count_since(counted, &mut sizes);
             counted = flood.visits().len();
-            let now = Moments::of(sizes.iter().map(|&size| size.into()));
+            let now = Moments::of(sizes[..flood.world_count()].iter().map(|&size| size.into()));
             growth.resize(growth.len().max(step + 1), Moments::default());
             growth[step] += now.minus(before);
             before = now;
@@ -77,7 +74,8 @@ pub fn simulate(
                 break;
             }
         }
-        each.extend_from_slice(&sizes[..flood.lanes()]);
+        each.extend_from_slice(&sizes[..flood.world_count()]);
+        flood.count_by_node(&mut hits);
         if flood.work() > most_work {
             break;
         }

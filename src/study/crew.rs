@@ -5,7 +5,7 @@ use super::scheduler::ORDERS_PER_WORKER;
 use super::setup::Setup;
 use super::task::{Message, Order, Reply, SessionId, Task};
 use super::worker::Release;
-use crate::engine::kernel::LANES;
+use crate::engine::kernel::{FEWEST_LANES, MOST_LANES};
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -177,8 +177,9 @@ impl Pace {
             false => (total as f64 / workers as f64).max(fitting / 16.0),
         };
         match fitting.min(fair).ceil() as u64 {
-            few if few < LANES as u64 => few,
-            many => many.next_multiple_of(LANES as u64),
+            few if few < FEWEST_LANES as u64 => few,
+            some if some < 4 * MOST_LANES as u64 => some.next_multiple_of(FEWEST_LANES as u64),
+            many => many.next_multiple_of(MOST_LANES as u64),
         }
     }
 }

@@ -30,6 +30,11 @@ fn assert_agree(one: Estimate, other: Estimate) {
     assert!((one.mean - other.mean).abs() <= allowed, "{one:?} against {other:?}");
 }
 
+fn scaled(case: &Case, nodes: usize, scale: f64) -> Diffusion {
+    let arcs = case.arcs.iter().map(|&(source, target, p)| (source, target, p * scale));
+    diffusion(case.model, nodes, &arcs.collect::<Vec<_>>())
+}
+
 fn estimate(values: &[i64]) -> Estimate {
     Moments::of(values.iter().copied()).estimate(values.len() as u64)
 }
@@ -53,7 +58,7 @@ proptest! {
         let share = |seeds: &[Node]| enumerate(&diffusion, seeds).iter().sum::<f64>() / case.nodes as f64;
         let sets = reverse::sample(&diffusion, stream(case.rng_seed), 0..count, &[], true, flood);
         for node in diffusion.graph().nodes() {
-            let hits = sets.members().iter().filter(|member| member.node() == node).count();
+            let hits = sets.members().iter().filter(|&&member| sets.lanes.node(member) == node).count();
             assert_binomial(hits as u64, count, share(&[node]));
         }
         let cut = reverse::sample(&diffusion, stream(case.rng_seed), 0..count, &case.seeds, true, flood);
@@ -61,13 +66,13 @@ proptest! {
     }
 
     #[test]
-    fn stopping_drops_exactly_the_sets_that_meet_a_stop(case in Case::any(40, 200)) {
-        let (diffusion, flood) = (case.diffusion(), &mut Flood::default());
+    fn stopping_drops_exactly_the_sets_that_meet_a_stop(case in prop_oneof![Case::any(40, 200), Case::any(70, 2_000)], scale in 0.03..1.0f64) {
+        let (diffusion, flood) = (scaled(&case, case.nodes, scale), &mut Flood::default());
         let mut draw = |stops: &[Node]| {
             let sets = reverse::sample(&diffusion, stream(case.rng_seed), 5..305, stops, true, flood);
             let mut members = std::collections::BTreeMap::<_, std::collections::BTreeSet<_>>::new();
             for (group, visits) in sets.groups().enumerate() {
-                visits.iter().for_each(|visit| _ = members.entry((group, visit.lane())).or_default().insert(visit.node()));
+                visits.iter().for_each(|&visit| _ = members.entry((group, sets.lanes.lane(visit))).or_default().insert(sets.lanes.node(visit)));
             }
             (members, sets.stopped)
         };
@@ -109,10 +114,10 @@ proptest! {
     }
 
     #[test]
-    fn results_do_not_depend_on_how_runs_are_cut(case in Case::any(60, 400), cut in 1..99u64) {
+    fn results_do_not_depend_on_how_runs_are_cut(case in Case::any(60, 400), cut in 1..599u64) {
         let diffusion = case.diffusion();
-        let whole = tally(&diffusion, &case.seeds, case.rng_seed, &[0, 100]);
-        prop_assert_eq!(whole, tally(&diffusion, &case.seeds, case.rng_seed, &[0, cut, cut + 1, 100]));
+        let whole = tally(&diffusion, &case.seeds, case.rng_seed, &[0, 600]);
+        prop_assert_eq!(whole, tally(&diffusion, &case.seeds, case.rng_seed, &[0, cut, cut + 1, 600]));
     }
 
     #[test]
@@ -137,17 +142,19 @@ proptest! {
     /// Rows here run to several blocks, which enumeration cannot afford.
     #[test]
     fn kernels_match_the_naive_simulator_step_by_step(case in Case::any(70, 2_000), scale in 0.02..0.3f64) {
-        let arcs: Vec<_> = case.arcs.iter().map(|&(source, target, p)| (source, target, p * scale)).collect();
-        let diffusion = diffusion(case.model, case.nodes, &arcs);
+        let diffusion = scaled(&case, case.nodes, scale);
         let rng = &mut Stream::new(case.rng_seed, Purpose::Generate).rng();
         let cascades: Vec<_> = (0..4_000).map(|_| naive_cascade(&diffusion, &case.seeds, rng)).collect();
         let naive_by = |step: usize| {
             let size = |cascade: &Vec<Option<usize>>| cascade.iter().flatten().filter(|&&at| at <= step).count() as i64;
             estimate(&cascades.iter().map(size).collect::<Vec<_>>())
         };
-        let tally = tally(&diffusion, &case.seeds, case.rng_seed, &[0, 20_000]);
-        for (step, reach) in tally.reach_by_step().into_iter().enumerate() {
-            assert_agree(reach, naive_by(step));
+        // Idle nodes make a network large, and its kernel then takes fewer worlds at once.
+        for nodes in [case.nodes, 100_000] {
+            let tally = tally(&scaled(&case, nodes, scale), &case.seeds, case.rng_seed, &[0, 20_000]);
+            for (step, reach) in tally.reach_by_step().into_iter().enumerate() {
+                assert_agree(reach, naive_by(step));
+            }
         }
         let count = reverse::pool_size_for(50_000.0);
         let sets = reverse::sample(&diffusion, stream(case.rng_seed), 0..count, &case.seeds, false, &mut Flood::default());
@@ -178,6 +185,41 @@ fn a_star_is_binomial_in_mean_and_variance_at_every_scale() {
                 );
             }
         }
+    }
+}
+
+/// Coins of one block share most of a hash, and so do those of neighbouring worlds.
+#[test]
+fn every_pair_of_coins_is_independent_within_a_world_and_across_two() {
+    const LEAVES: u32 = 32;
+    const PAIRS_OF_WORLDS: u64 = 1 << 17;
+    let arcs: Vec<_> = (0..LEAVES).map(|leaf| (LEAVES, leaf, 0.5)).collect();
+    let (star, flood) = (diffusion(Model::Ic, LEAVES as usize + 1, &arcs), &mut Flood::default());
+    let (kernel, mut heads) = (star.forward(), vec![0u64; PAIRS_OF_WORLDS as usize]);
+    for group in kernel.lanes().groups(0..2 * PAIRS_OF_WORLDS) {
+        flood.begin(kernel, stream(1), group.clone());
+        flood.activate(&[LEAVES]);
+        flood.run(kernel);
+        for &visit in &flood.visits()[flood.world_count()..] {
+            let world = group.start as usize + kernel.lanes().lane(visit);
+            heads[world / 2] |= 1 << (kernel.lanes().node(visit) + LEAVES * (world as u32 % 2));
+        }
+    }
+    for (one, other) in (0..64).flat_map(|one| (0..one).map(move |other| (one, other))) {
+        let differing = heads.iter().map(|bits| (bits >> one ^ bits >> other) & 1).sum();
+        assert_binomial(differing, PAIRS_OF_WORLDS, 0.5);
+    }
+}
+
+#[test]
+fn a_node_with_equal_weights_listens_to_each_neighbour_alike() {
+    for weight in [1e-6, 0.03, 1.0 / 7.0] {
+        let arcs: Vec<_> = (1..8).map(|source| (source, 0, weight)).collect();
+        let (star, count) = (diffusion(Model::Lt, 8, &arcs), reverse::pool_size_for(1e6));
+        let sets = reverse::sample(&star, stream(1), 0..count, &[], true, &mut Flood::default());
+        let met =
+            |node| sets.members().iter().filter(|&&visit| sets.lanes.node(visit) == node).count();
+        (1..8).for_each(|node| assert_binomial(met(node) as u64, count, (1.0 + weight) / 8.0));
     }
 }
 

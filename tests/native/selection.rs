@@ -182,8 +182,8 @@ proptest! {
         let (mut pool, mut uncovered) = (Pool::new(case.nodes, k), Vec::new());
         for numbers in [0..700, 700..1_501] {
             let sets = reverse::sample(&diffusion, stream, numbers, &[], true, &mut Flood::default());
-            for (group, lane) in sets.groups().flat_map(|group| (0..32).map(move |lane| (group, lane))) {
-                uncovered.push(group.iter().filter(|visit| visit.lane() == lane).map(|visit| visit.node()).collect::<BTreeSet<_>>());
+            for (group, lane) in sets.groups().flat_map(|group| (0..sets.lanes.count()).map(move |lane| (group, lane))) {
+                uncovered.push(group.iter().filter(|&&visit| sets.lanes.lane(visit) == lane).map(|&visit| sets.lanes.node(visit)).collect::<BTreeSet<_>>());
             }
             pool.add(sets);
         }

@@ -1,4 +1,4 @@
-//! The hot loops: reachability over live arcs, in up to 32 worlds at once.
+//! The hot loops: reachability over live arcs, in 32 to 256 worlds at once.
 //!
 //! Both models have a live-arc form (Kempe, Kleinberg and Tardos, 2003). Under IC each arc is live
 //! on its own coin. Under LT each node listens to at most one in-arc. A cascade is then a
@@ -8,29 +8,44 @@
 //! that uses `unsafe`, always to skip a bounds check.
 #![allow(unsafe_code)]
 
+mod blocks;
 mod coins;
 mod flood;
+mod lanes;
+mod listeners;
+mod passes;
+mod quads;
+mod reached;
 mod shares;
-mod sieve;
+mod stops;
 
-pub use flood::{Flood, LANES, Visit, world_groups};
+pub use flood::{ByLane, Flood};
+pub use lanes::{FEWEST_LANES, Lanes, MOST_LANES, Visit};
+pub use quads::List;
+pub use stops::Stops;
 
 use super::diffusion::{Diffusion, Model};
 use super::graph::Graph;
-use super::random::{Mixer, World};
 use coins::Coins;
-use shares::{Listeners, Shares};
+use listeners::Listeners;
+use shares::Shares;
 use std::sync::Arc;
+
+/// Nodes and arcs times lanes, at most. Cascades are large, so a few lanes make long loops, and
+/// more would only leave the cache. Reverse sets are mostly tiny, and need many.
+const FORWARD_SPAN: usize = 1 << 22;
+const REVERSE_SPAN: usize = 1 << 28;
 
 #[derive(Debug)]
 pub struct Kernel {
     graph: Arc<Graph>,
-    /// Its tables have one entry per arc of `graph`.
-    rule: Rule,
+    lanes: Lanes,
+    /// They name the arcs of `graph`.
+    rules: Rules,
 }
 
 #[derive(Debug)]
-enum Rule {
+enum Rules {
     Coins(Coins),
     Shares(Shares),
     Listeners(Listeners),
@@ -39,56 +54,36 @@ enum Rule {
 impl Kernel {
     pub(super) fn forward(diffusion: &Diffusion) -> Self {
         let (graph, probabilities) = (diffusion.graph().clone(), diffusion.probabilities());
-        let rule = match diffusion.model() {
-            Model::Ic => Rule::Coins(Coins::new(coins::thresholds(probabilities))),
-            Model::Lt => Rule::Shares(Shares::new(&graph, probabilities)),
+        let lanes = Lanes::within(FORWARD_SPAN, graph.node_count() + graph.arc_count());
+        let rules = match diffusion.model() {
+            Model::Ic => Rules::Coins(Coins::new(&graph, lanes, coins::thresholds(probabilities))),
+            Model::Lt => Rules::Shares(Shares::new(&graph, lanes, probabilities)),
         };
-        Self { graph, rule }
+        Self { graph, lanes, rules }
     }
 
     pub(super) fn reverse(diffusion: &Diffusion) -> Self {
         let (graph, probabilities) = (diffusion.graph(), diffusion.probabilities());
-        let (graph, rule) = match diffusion.model() {
+        let lanes = Lanes::within(REVERSE_SPAN, graph.node_count() + graph.arc_count());
+        let (graph, rules) = match diffusion.model() {
             Model::Ic => {
                 let (graph, thresholds) = graph.reversed(&coins::thresholds(probabilities));
-                (graph, Rule::Coins(Coins::new(thresholds)))
+                let rules = Rules::Coins(Coins::new(&graph, lanes, thresholds));
+                (graph, rules)
             }
             Model::Lt => {
-                let (graph, ends) = graph.reversed(&shares::ends(graph, probabilities));
-                (graph, Rule::Listeners(Listeners::new(ends)))
+                let (graph, listeners) = Listeners::new(graph, probabilities);
+                (graph, Rules::Listeners(listeners))
             }
         };
-        let graph = Arc::new(graph);
-        Self { graph, rule }
+        Self { graph: Arc::new(graph), lanes, rules }
     }
 
     pub fn node_count(&self) -> usize {
         self.graph.node_count()
     }
-}
 
-/// Decides several consecutive arcs of one node at a time.
-trait Blocks {
-    /// Arcs per block, at most 16.
-    const WIDTH: u32;
-
-    /// Bit `i` is set if bit `i` of `valid` is, and arc `first + i` is live in `world`.
-    ///
-    /// # Safety
-    /// `first` is at most the number of arcs.
-    unsafe fn live(&self, world: World, mixer: Mixer, first: u32, valid: u32) -> u32;
-}
-
-/// Lengthens a per-arc table so that a block may start at any arc.
-fn padded<T: Default>(values: impl Iterator<Item = T>) -> Vec<T> {
-    values.chain((0..16).map(|_| T::default())).collect()
-}
-
-/// # Safety
-/// `table` holds 16 bytes from element `first` on.
-#[inline(always)]
-unsafe fn load<T, Vector: bytemuck::Pod>(table: &[T], first: u32) -> Vector {
-    debug_assert!(size_of_val(&table[first as usize..]) >= size_of::<Vector>());
-    // SAFETY: the caller vouches for the range, and any bytes make a valid `Pod`.
-    unsafe { table.as_ptr().add(first as usize).cast::<Vector>().read_unaligned() }
+    pub fn lanes(&self) -> Lanes {
+        self.lanes
+    }
 }

@@ -7,7 +7,7 @@ use super::Budget;
 use super::reverse::Sets;
 use crate::engine::diffusion::Diffusion;
 use crate::engine::graph::Node;
-use crate::engine::kernel::LANES;
+use crate::engine::kernel::List;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -48,21 +48,34 @@ impl Pool {
 
     pub fn add(&mut self, sets: Sets) {
         self.stopped += sets.stopped;
-        for member in sets.members() {
-            self.counts[member.node() as usize] += 1;
-        }
+        let (lanes, counts) = (sets.lanes, &mut self.counts[..]);
+        sets.members().iter().for_each(|&member| counts[lanes.node(member) as usize] += 1);
         if self.keeps_sets {
             self.batches.push(sets);
         }
     }
 
-    /// Gives each member and the number of its set, unless that is `covered`.
-    #[inline(always)]
-    fn each_open(&self, covered: &[u32], mut visit: impl FnMut(usize, u32)) {
-        let groups = self.batches.iter().flat_map(Sets::groups).zip(covered);
-        for (group, (members, lanes)) in groups.enumerate() {
-            for member in members.iter().filter(|member| lanes >> member.lane() & 1 == 0) {
-                visit(member.node() as usize, (group * LANES + member.lane()) as u32);
+    /// Gives each member that is `wanted` and the number of its set, unless that is `covered`.
+    #[inline(never)]
+    fn each_open(&self, wanted: &[bool], covered: &[u32], mut visit: impl FnMut(usize, u32)) {
+        let (mut first, mut sifted, mut open) = (0, List::default(), List::default());
+        for sets in &self.batches {
+            let lanes = sets.lanes;
+            for members in sets.groups() {
+                let set_of = move |member| first + lanes.lane(member) as u32;
+                sifted.refill(members, |member| wanted[lanes.node(member) as usize]);
+                let mut members = sifted.words();
+                if covered[first as usize / 32..][..lanes.count() / 32]
+                    .iter()
+                    .any(|&bits| bits != 0)
+                {
+                    open.refill(members, |member| !is_covered(covered, set_of(member)));
+                    members = open.words();
+                }
+                members
+                    .iter()
+                    .for_each(|&member| visit(lanes.node(member) as usize, set_of(member)));
+                first += lanes.count() as u32;
             }
         }
     }
@@ -102,6 +115,11 @@ impl Pool {
     }
 }
 
+#[inline(always)]
+fn is_covered(covered: &[u32], set: u32) -> bool {
+    covered[set as usize / 32] >> (set % 32) & 1 == 1
+}
+
 struct Search<'a> {
     pool: &'a Pool,
     diffusion: &'a Diffusion,
@@ -116,13 +134,13 @@ struct Search<'a> {
     /// Where each indexed node's sets start in `sets`.
     starts: Vec<u32>,
     sets: Vec<u32>,
-    /// One word of lanes for each group of sets.
+    /// A bit for each lane of each group of sets.
     covered: Vec<u32>,
 }
 
 impl<'a> Search<'a> {
     fn new(pool: &'a Pool, diffusion: &'a Diffusion, budget: &Budget, rival_places: usize) -> Self {
-        let groups = pool.batches.iter().flat_map(Sets::groups).count();
+        let places = |sets: &Sets| sets.groups().count() * sets.lanes.count();
         Self {
             pool,
             diffusion,
@@ -133,7 +151,7 @@ impl<'a> Search<'a> {
             counts: pool.counts.clone(),
             starts: vec![0; pool.counts.len()],
             sets: Vec::new(),
-            covered: vec![0; groups],
+            covered: vec![0; pool.batches.iter().map(places).sum::<usize>() / 32],
         }
     }
 
@@ -146,8 +164,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             let candidate @ (stale, reach, Reverse(node)) = self.heap.pop()?;
-            let met =
-                |&&set: &&u32| self.covered[set as usize / LANES] >> (set % LANES as u32) & 1 == 1;
+            let met = |&&set: &&u32| is_covered(&self.covered, set);
             let gain =
                 self.counts[node as usize] - self.sets_of(node).iter().filter(met).count() as u32;
             if gain == stale {
@@ -165,7 +182,7 @@ impl<'a> Search<'a> {
     fn cover_sets_of(&mut self, node: Node) {
         let mut covered = std::mem::take(&mut self.covered);
         for &set in self.sets_of(node) {
-            covered[set as usize / LANES] |= 1 << (set % LANES as u32);
+            covered[set as usize / 32] |= 1 << (set % 32);
         }
         self.covered = covered;
     }
@@ -175,9 +192,11 @@ impl<'a> Search<'a> {
         // A pick in a giant cascade takes nearly all of everyone's sets. One read of the pool then
         // saves indexing most nodes only to find that out.
         if self.covered.iter().any(|&lanes| lanes != 0) {
-            let mut open = vec![0; self.counts.len()];
-            self.pool.each_open(&self.covered, |node, _| open[node] += 1);
-            self.waiting.iter().for_each(|&node| self.counts[node as usize] = open[node as usize]);
+            let (mut waits, counts) = (vec![false; self.counts.len()], &mut self.counts[..]);
+            for &node in &self.waiting {
+                (waits[node as usize], counts[node as usize]) = (true, 0);
+            }
+            self.pool.each_open(&waits, &self.covered, |node, _| counts[node] += 1);
         }
         let counts = &self.counts;
         let staying = self.waiting.len().saturating_sub(self.intake);
@@ -187,21 +206,19 @@ impl<'a> Search<'a> {
             self.waiting_most = counts[most as usize];
         }
         self.intake = self.intake.saturating_mul(8);
-        // A cursor of 0 marks the nodes that are not being indexed, whose sets all go to place 0.
-        let mut cursors = vec![0u32; counts.len()];
-        let mut end = self.sets.len().max(1) as u32;
+        let (mut joins, mut end) = (vec![false; counts.len()], self.sets.len() as u32);
         for node in self.waiting.drain(staying..) {
             let reach = (self.diffusion.direct_reach(node) as f32).abs().to_bits();
             self.heap.push((counts[node as usize], reach, Reverse(node)));
-            (self.starts[node as usize], cursors[node as usize]) = (end, end);
             end += counts[node as usize] * u32::from(self.pool.keeps_sets);
+            (self.starts[node as usize], joins[node as usize]) = (end, true);
         }
         self.sets.resize(end as usize, 0);
-        let (sets, cursors) = (&mut self.sets[..], &mut cursors[..]);
-        self.pool.each_open(&self.covered, |node, set| {
-            let cursor = &mut cursors[node];
-            sets[*cursor as usize] = set;
-            *cursor += u32::from(*cursor != 0);
+        // Each node's sets are written from their end back to their start.
+        let (sets, starts) = (&mut self.sets[..], &mut self.starts[..]);
+        self.pool.each_open(&joins, &self.covered, |node, set| {
+            starts[node] -= 1;
+            sets[starts[node] as usize] = set;
         });
     }
 }

@@ -6,7 +6,7 @@
 
 use crate::engine::diffusion::Diffusion;
 use crate::engine::graph::Node;
-use crate::engine::kernel::{Flood, world_groups};
+use crate::engine::kernel::Flood;
 use crate::engine::random::Stream;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -23,7 +23,7 @@ pub fn gains(
 ) -> Vec<i64> {
     let kernel = diffusion.forward();
     let mut gains = vec![0; candidates.len()];
-    for group in world_groups(worlds) {
+    for group in kernel.lanes().groups(worlds) {
         flood.begin(kernel, stream, group);
         flood.activate(seeds);
         flood.run(kernel);

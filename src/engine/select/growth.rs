@@ -10,6 +10,10 @@ const RESOLUTION: f64 = 0.025;
 const LEAST_WORK: f64 = 5e5;
 /// Members held at most, at 4 bytes each and up to as much again for their index.
 const MOST_STORED: f64 = 40e6;
+/// Once the last pick has met this many sets, the pool foretells how large it must be.
+const TELLING_GAIN: u32 = 20;
+const AIM: f64 = 1.5;
+const LONG_STEP: f64 = 12.0;
 /// A seed is settled only once it has met this many sets.
 const SETTLING_GAIN: u32 = 40;
 
@@ -31,6 +35,12 @@ impl Effort {
         60_000_000 + 25 * (self.nodes + self.arcs) as u64
     }
 
+    /// The next pool size, while sets have cost less than it would to choose among them.
+    pub fn next_unseen(&self) -> Option<u64> {
+        let growth = LEAST_WORK / 2.0 / self.work.max(1) as f64;
+        (growth > 5.0).then(|| pool_size_for(growth.min(LONG_STEP) * self.sets as f64))
+    }
+
     /// The next pool size on the way to near-best seeds, or `None` to stop.
     pub fn next_for_quality(&self, cover: &Cover) -> Option<u64> {
         // Evenly spaced roots count a node's own sets without noise.
@@ -43,7 +53,9 @@ impl Effort {
         let coarseness = cover.picks.len() as f64 * noise / spread / RESOLUTION;
         let work = self.work.max(1) as f64;
         let growth = (coarseness * coarseness).max(LEAST_WORK / work);
-        self.grown(cover, growth.min(self.most_work() as f64 / work / 1.25))
+        // Beside a giant that settled seeds reach already, the picks can matter only a little.
+        let share_of_work = if 10 * by_picks < cover.covered { 0.4 } else { 0.8 };
+        self.grown(cover, growth.min(share_of_work * self.most_work() as f64 / work))
     }
 
     /// The next pool size on the way to certifying `goal`, or `None` to stop.
@@ -54,12 +66,15 @@ impl Effort {
         // The gap between the ratio and its limit shrinks as the square root of the size.
         let limit = cover.covered as f64 / cover.bound.max(1) as f64;
         let shrink = (limit - ratio) / (limit - goal).max(1e-3);
-        self.grown(cover, (shrink * shrink).clamp(1.5, 4.0))
+        // Falling just short costs a whole further look, so it aims a little high.
+        self.grown(cover, (AIM * shrink * shrink).max(1.5))
     }
 
     fn grown(&self, cover: &Cover, growth: f64) -> Option<u64> {
         // A small pool says little, so it grows in steps, which are long while they are cheap.
-        let longest_step = if (self.work as f64) < LEAST_WORK / 2.0 { 12.0 } else { 3.5 };
+        let is_telling = cover.picks.last().is_some_and(|&(_, gain)| gain >= TELLING_GAIN);
+        let is_cheap = (self.work as f64) < LEAST_WORK / 2.0;
+        let longest_step = if is_telling || is_cheap { LONG_STEP } else { 3.5 };
         let room = MOST_STORED / cover.stored.max(1) as f64 / 1.25;
         let mut growth = growth.min(longest_step).min(room);
         // Large sets are dear, and are thrown away once a seed is settled.
@@ -74,7 +89,7 @@ impl Effort {
 }
 
 fn sets_are_large(cover: &Cover, sets: u64) -> bool {
-    cover.stored > (16 * sets).max(250_000)
+    cover.stored > (16 * sets).max(80_000)
 }
 
 /// How many of the first picks to fix for good, after HIST (Guo, Wang, Wei and Chen, 2020).

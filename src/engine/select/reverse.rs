@@ -7,7 +7,7 @@
 
 use crate::engine::diffusion::Diffusion;
 use crate::engine::graph::Node;
-use crate::engine::kernel::{Flood, Visit, world_groups};
+use crate::engine::kernel::{Flood, Lanes, Stops, Visit};
 use crate::engine::random::Stream;
 use crate::engine::raw;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,7 @@ pub fn pool_size_for(sets: f64) -> u64 {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sets {
     pub stopped: u64,
+    pub lanes: Lanes,
     /// The members of each group of sets in turn. The lane tells the sets of a group apart.
     #[serde(with = "raw")]
     members: Vec<Visit>,
@@ -65,31 +66,25 @@ pub fn sample(
     flood: &mut Flood,
 ) -> Sets {
     let kernel = diffusion.reverse();
-    let mut is_stop = vec![false; kernel.node_count()];
-    stops.iter().for_each(|&node| is_stop[node as usize] = true);
+    let stops = (!stops.is_empty()).then(|| Stops::new(diffusion, stops));
     let mut roots = roots(stream.fork(0), kernel.node_count() as u64, numbers.start);
-    let mut sets = Sets::default();
-    for group in world_groups(numbers) {
+    let lanes = kernel.lanes();
+    let mut sets = Sets { lanes, ..Sets::default() };
+    for group in lanes.groups(numbers) {
         flood.begin(kernel, stream, group);
-        for (lane, root) in (0..flood.lanes()).zip(&mut roots) {
-            flood.activate_in(root, lane);
-        }
-        let stopped = if stops.is_empty() {
+        flood.activate_each(&mut roots);
+        let members = if let Some(stops) = &stops {
+            let is_whole = flood.run_until(kernel, stops);
+            sets.stopped += is_whole.iter().map(|&is_whole| u64::from(!is_whole)).sum::<u64>();
+            if keep_members { flood.visits_in(&is_whole) } else { &[] }
+        } else {
             flood.run(kernel);
-            0
-        } else {
-            flood.run_until(kernel, &is_stop)
+            flood.visits()
         };
-        sets.stopped += u64::from(stopped.count_ones());
-        if !keep_members {
-            continue;
+        if keep_members {
+            sets.members.extend_from_slice(members);
+            sets.group_ends.push(sets.members.len() as u32);
         }
-        if stopped == 0 {
-            sets.members.extend_from_slice(flood.visits());
-        } else {
-            sets.members.extend(flood.visits().iter().filter(|v| stopped >> v.lane() & 1 == 0));
-        }
-        sets.group_ends.push(sets.members.len() as u32);
     }
     sets.members.shrink_to_fit();
     sets

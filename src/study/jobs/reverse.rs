@@ -34,8 +34,8 @@ pub struct Chosen {
 }
 
 pub async fn reverse_sampling(crew: &Crew, request: &ChoiceRequest) -> Outcome<Chosen> {
-    let mut search =
-        Search { crew, request, settled: request.budget.clone(), restarts: 0, looks: 0 };
+    let settled = request.budget.clone();
+    let mut search = Search { crew, request, settled, sets: POOL_SIZES[0], restarts: 0, looks: 0 };
     loop {
         if let Some(chosen) = search.grow_pool().await? {
             return Ok(chosen);
@@ -49,6 +49,8 @@ struct Search<'a> {
     request: &'a ChoiceRequest,
     /// The budget, with the seeds that earlier pools settled counted as forced.
     settled: Budget,
+    /// The size that the pool is to have next. Settling seeds makes a pool of that size cheaper.
+    sets: u64,
     restarts: u64,
     looks: u64,
 }
@@ -61,10 +63,10 @@ impl Search<'_> {
         let stream = Stream::new(*rng_seed, Purpose::Choose).fork(self.restarts);
         crew.at_home(NewPool { picks: self.settled.free_places() }).await?;
         let mut effort = Effort::new(size.nodes, size.arcs);
-        let (mut target, mut pace) = (POOL_SIZES[0], Pace::new(size.worst_cascade()));
+        let mut pace = Pace::new(size.worst_cascade());
+        let mut deliveries = Vec::new();
         loop {
-            let mut deliveries = Vec::new();
-            let stops = &self.settled.forced;
+            let (stops, target) = (&self.settled.forced, self.sets);
             let task = |numbers| Draw { stream, numbers, stops: stops.clone(), for_pool: true };
             let absorb = |sets: Option<Sets>, done| {
                 deliveries.extend(sets.map(|sets| crew.at_home(Deliver(sets))));
@@ -72,11 +74,15 @@ impl Search<'_> {
             };
             effort.work += crew.share_out(effort.sets..target, &mut pace, task, absorb).await?;
             effort.sets = target;
+            if let Some(next) = effort.next_unseen() {
+                self.sets = next;
+                continue;
+            }
             let choose = crew.at_home(Choose {
                 budget: self.settled.clone(),
                 rival_places: budget.free_places(),
             });
-            for delivery in deliveries {
+            for delivery in deliveries.drain(..) {
                 delivery.await?;
             }
             let cover = choose.await?;
@@ -103,7 +109,7 @@ impl Search<'_> {
                 return Ok(None);
             }
             if let Some(next) = next {
-                target = next;
+                self.sets = next;
                 continue;
             }
             let certificate = match certified {
