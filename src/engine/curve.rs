@@ -3,10 +3,11 @@
 //! Adding a seed continues the cascade of the ones before, so a whole curve costs one cascade.
 
 use super::diffusion::Diffusion;
+use super::extremes::Extremes;
 use super::graph::Node;
 use super::kernel::{Flood, LANES, world_groups};
 use super::random::Stream;
-use super::statistics::{Estimate, Lift, Moments, add_each};
+use super::statistics::{Bounds, Estimate, Lift, Moments, add_each};
 use serde::{Deserialize, Serialize};
 use std::ops::{AddAssign, Range};
 
@@ -51,8 +52,8 @@ pub struct Curves {
     differences: Vec<Vec<Moments>>,
     /// Each is empty except under AIR.
     lifts: Vec<Vec<Lift>>,
-    /// The sizes that were possible at each curve's end, where all runs had the same.
-    ranges: Vec<Option<[u32; 2]>>,
+    /// Until these come from [`Extremes::by_point`], runs that all agree get too wide a margin.
+    pub extremes: Vec<Extremes>,
 }
 
 /// # Panics
@@ -65,7 +66,7 @@ pub fn score(
     flood: &mut Flood,
 ) -> Curves {
     let kernel = diffusion.forward();
-    let mut curves = Curves::new(methods, &worlds);
+    let mut curves = Curves::new(methods, &worlds, diffusion.graph().node_count());
     let mut reference = vec![[0; LANES]; methods.first().map_or(0, SeedSets::points)];
     for group in world_groups(worlds) {
         for (method, sets) in methods.iter().enumerate() {
@@ -92,14 +93,14 @@ pub fn score(
 }
 
 impl Curves {
-    pub fn new(methods: &[SeedSets], worlds: &Range<u64>) -> Self {
+    pub fn new(methods: &[SeedSets], worlds: &Range<u64>, nodes: usize) -> Self {
         let blank = |sets: &SeedSets| vec![Moments::default(); sets.points()];
         Self {
             runs: worlds.end - worlds.start,
             sizes: methods.iter().map(blank).collect(),
             differences: methods.iter().map(blank).collect(),
             lifts: vec![Vec::new(); methods.len()],
-            ranges: vec![None; methods.len()],
+            extremes: vec![Extremes::unknown(nodes); methods.len()],
         }
     }
 
@@ -117,28 +118,25 @@ impl Curves {
         self.lifts[method][point] += lift;
     }
 
-    /// Runs that all agree do not show whether they had to, so then `range` is asked.
-    pub fn note_ranges(&mut self, range: impl Fn(usize) -> [u32; 2]) {
-        for (method, sizes) in self.sizes.iter().enumerate() {
-            let agree = sizes.last().is_some_and(|end| end.estimate(self.runs).std_error == 0.0);
-            self.ranges[method] = agree.then(|| range(method));
-        }
-    }
-
     pub fn add(&mut self, more: &Self) {
         fn add_rows<T: AddAssign + Copy + Default>(totals: &mut Vec<Vec<T>>, more: &[Vec<T>]) {
             totals.resize(more.len(), Vec::new());
             totals.iter_mut().zip(more).for_each(|(curve, more)| add_each(curve, more));
         }
         self.runs += more.runs;
-        self.ranges.clone_from(&more.ranges);
+        if self.extremes.is_empty() {
+            self.extremes.clone_from(&more.extremes);
+        }
         add_rows(&mut self.sizes, &more.sizes);
         add_rows(&mut self.differences, &more.differences);
         add_rows(&mut self.lifts, &more.lifts);
     }
 
     pub fn lifts(&self, method: usize) -> Vec<Lift<Estimate>> {
-        self.lifts[method].iter().map(|point| point.estimate(self.runs)).collect()
+        let own = &self.extremes[method];
+        let estimate =
+            |(point, lift): (usize, &Lift)| lift.estimate(self.runs, own.baseline, own.at(point));
+        self.lifts[method].iter().enumerate().map(estimate).collect()
     }
 
     pub fn runs(&self) -> u64 {
@@ -146,19 +144,21 @@ impl Curves {
     }
 
     pub fn spreads(&self, method: usize) -> Vec<Estimate> {
-        let mut spreads = self.estimates(&self.sizes[method]);
-        if let Some(end) = spreads.last_mut() {
-            *end = end.allowing(self.ranges[method], self.runs);
-        }
-        spreads
+        self.estimates(&self.sizes[method], &|point| self.extremes[method].at(point))
     }
 
     /// A method's spreads less those of the first method, with paired standard errors.
     pub fn differences(&self, method: usize) -> Vec<Estimate> {
-        self.estimates(&self.differences[method])
+        self.estimates(&self.differences[method], &|point| match method {
+            0 => Bounds::default(),
+            _ => self.extremes[method].difference(&self.extremes[0], point),
+        })
     }
 
-    fn estimates(&self, points: &[Moments]) -> Vec<Estimate> {
-        points.iter().map(|point| point.estimate(self.runs)).collect()
+    fn estimates(&self, points: &[Moments], bounds: &dyn Fn(usize) -> Bounds) -> Vec<Estimate> {
+        let estimate = |(point, moments): (usize, &Moments)| {
+            moments.estimate(self.runs).allowing(bounds(point), self.runs)
+        };
+        points.iter().enumerate().map(estimate).collect()
     }
 }

@@ -3,7 +3,6 @@
 use super::air::{Process, runs};
 use super::curve::{self, Curves, SeedSets};
 use super::diffusion::Diffusion;
-use super::extremes::size_range;
 use super::graph::{Graph, Node};
 use super::kernel::Flood;
 use super::random::Stream;
@@ -38,9 +37,7 @@ impl Dynamics {
     ) -> (Batch, u64) {
         match self {
             Self::Arcs(arcs) => {
-                let mut batch = simulate(arcs, seeds, stream, worlds, most_work, flood);
-                batch.note_range(|| size_range(arcs, seeds));
-                (batch, flood.take_work())
+                (simulate(arcs, seeds, stream, worlds, most_work, flood), flood.take_work())
             }
             Self::Air(process) => runs::simulate(process, seeds, stream, worlds, most_work),
         }
@@ -55,9 +52,7 @@ impl Dynamics {
     ) -> (Curves, u64) {
         match self {
             Self::Arcs(arcs) => {
-                let mut curves = curve::score(arcs, methods, stream, worlds, flood);
-                curves.note_ranges(|method| size_range(arcs, methods[method].largest()));
-                (curves, flood.take_work())
+                (curve::score(arcs, methods, stream, worlds, flood), flood.take_work())
             }
             Self::Air(process) => runs::score(process, methods, stream, worlds),
         }

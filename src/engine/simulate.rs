@@ -1,6 +1,7 @@
 //! Monte Carlo spread: the size of each cascade, its growth by step, and whom it reached.
 
 use super::diffusion::Diffusion;
+use super::extremes::Extremes;
 use super::graph::Node;
 use super::kernel::{Flood, LANES, world_groups};
 use super::random::Stream;
@@ -24,8 +25,6 @@ pub struct Batch {
     /// The size in each world, in order.
     #[serde(with = "raw")]
     pub each: Vec<u32>,
-    /// The sizes that were possible, if all runs had the same.
-    range: Option<[u32; 2]>,
 }
 
 impl Batch {
@@ -33,12 +32,7 @@ impl Batch {
     pub fn new(each: Vec<u32>, hits: &[u32], growth: Vec<Moments>, lift: Option<Lift>) -> Self {
         let mut runs_by_size = vec![0; hits.len() + 1];
         each.iter().for_each(|&size| runs_by_size[size as usize] += 1);
-        Self { sizes: sparse(&runs_by_size), hits: sparse(hits), growth, lift, each, range: None }
-    }
-
-    /// Runs that all agree do not show whether they had to, so then `range` is asked.
-    pub fn note_range(&mut self, range: impl FnOnce() -> [u32; 2]) {
-        self.range = (self.sizes.len() == 1).then(range);
+        Self { sizes: sparse(&runs_by_size), hits: sparse(hits), growth, lift, each }
     }
 
     pub fn runs(&self) -> u64 {
@@ -99,7 +93,8 @@ pub struct Tally {
     /// How much each step adds to the moments of the size. A finished cascade adds nothing.
     growth: Vec<Moments>,
     lift: Option<Lift>,
-    range: Option<[u32; 2]>,
+    /// Until these come from [`Extremes::by_step`], runs that all agree get too wide a margin.
+    pub extremes: Extremes,
 }
 
 impl Tally {
@@ -110,7 +105,7 @@ impl Tally {
             hits: vec![0; node_count],
             growth: Vec::new(),
             lift: None,
-            range: None,
+            extremes: Extremes::unknown(node_count),
         }
     }
 
@@ -123,7 +118,6 @@ impl Tally {
             self.hits[node as usize] += runs;
         }
         add_each(&mut self.growth, &batch.growth);
-        self.range = batch.range.or(self.range).filter(|_| self.runs_by_size.len() == 1);
         if let Some(lift) = batch.lift {
             *self.lift.get_or_insert_default() += lift;
         }
@@ -131,7 +125,7 @@ impl Tally {
 
     /// Only under AIR.
     pub fn lift(&self) -> Option<Lift<Estimate>> {
-        self.lift.map(|lift| lift.estimate(self.runs))
+        self.lift.map(|lift| lift.estimate(self.runs, self.extremes.baseline, self.extremes.last()))
     }
 
     pub fn runs(&self) -> u64 {
@@ -140,17 +134,30 @@ impl Tally {
 
     /// The expected size, seeds included.
     pub fn spread(&self) -> Estimate {
-        self.reach_by_step().pop().unwrap_or_default().allowing(self.range, self.runs)
+        self.plain_reach().last().unwrap_or_default().allowing(self.extremes.last(), self.runs)
     }
 
     /// The expected size after each step. Step 0 is the seeds.
     pub fn reach_by_step(&self) -> Vec<Estimate> {
-        let mut size = Moments::default();
-        let after = |&step: &Moments| {
-            size += step;
-            size.estimate(self.runs)
+        let allowing = |(step, reach): (usize, Estimate)| match step {
+            0 => reach,
+            _ => reach.allowing(self.extremes.at(step), self.runs),
         };
-        self.growth.iter().map(after).collect()
+        self.plain_reach().enumerate().map(allowing).collect()
+    }
+
+    fn plain_reach(&self) -> impl Iterator<Item = Estimate> {
+        self.growth.iter().scan(Moments::default(), |size, &step| {
+            *size += step;
+            Some(size.estimate(self.runs))
+        })
+    }
+
+    /// Whether the true extremes could change any of its estimates.
+    pub fn rests_on_extremes(&self) -> bool {
+        let lifts = self.lift().into_iter().flat_map(|lift| [lift.baseline, lift.lift]);
+        self.spread().rests_on_bounds()
+            || self.plain_reach().skip(1).chain(lifts).any(Estimate::rests_on_bounds)
     }
 
     pub fn runs_by_size(&self) -> &BTreeMap<u32, u64> {

@@ -5,6 +5,10 @@ use std::ops::AddAssign;
 
 /// Standard errors on either side of a 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
+/// At 95%, what no run met is rarer than this many times in all the runs.
+const UNMET_RUNS: f64 = 3.0;
+/// What the runs may have missed is worth a warning from this share of the mean.
+const TELLING_SHARE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moments {
@@ -57,7 +61,7 @@ impl Moments {
         let t = student_95(freedom);
         let shift = t * t * jump / (2.0 * count);
         let margin = shift + (shift * shift + t * t * std_error * std_error).sqrt();
-        Estimate { mean, std_error, allowance: margin - Z_95 * std_error }
+        Estimate { allowance: margin - Z_95 * std_error, ..Estimate::normal(mean, std_error) }
     }
 
     /// Centred on a whole number first, as floats would lose all digits of a large, steady size.
@@ -100,8 +104,11 @@ impl Lift {
         Self { baseline: Moments::one(baseline.into()), lift }
     }
 
-    pub fn estimate(self, runs: u64) -> Lift<Estimate> {
-        Lift { baseline: self.baseline.estimate(runs), lift: self.lift.estimate(runs) }
+    pub fn estimate(self, runs: u64, baseline: Bounds, total: Bounds) -> Lift<Estimate> {
+        Lift {
+            baseline: self.baseline.estimate(runs).allowing(baseline, runs),
+            lift: self.lift.estimate(runs).allowing(total.minus(baseline), runs),
+        }
     }
 }
 
@@ -145,25 +152,50 @@ pub fn add_each<T: AddAssign + Copy + Default>(totals: &mut Vec<T>, more: &[T]) 
     }
 }
 
+/// The values that one run can have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub least: i32,
+    pub most: i32,
+}
+
+impl Bounds {
+    pub fn minus(self, other: Self) -> Self {
+        Self { least: self.least - other.most, most: self.most - other.least }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub mean: f64,
     pub std_error: f64,
     /// What the margin has beyond the normal one: for few runs, skew, and sizes that no run met.
     pub allowance: f64,
+    /// The most that cascades too rare for the runs could add, where that is beyond the margin
+    /// and would change the picture.
+    pub unmet: Option<f64>,
 }
 
 impl Estimate {
     pub fn normal(mean: f64, std_error: f64) -> Self {
-        Self { mean, std_error, allowance: 0.0 }
+        Self { mean, std_error, allowance: 0.0, unmet: None }
     }
 
-    /// Where all runs had one size, allows for any other in `range`. At 95%, runs that differ are
-    /// rarer than 3 in `runs`.
-    pub fn allowing(self, range: Option<[u32; 2]>, runs: u64) -> Self {
-        let Some([least, most]) = range.filter(|_| self.std_error == 0.0) else { return self };
-        let room = (f64::from(most) - self.mean).max(self.mean - f64::from(least));
-        Self { allowance: room * (3.0 / runs as f64).min(1.0), ..self }
+    /// Allows for values within `bounds` that no run met. Where all runs agree, that is the margin.
+    pub fn allowing(self, bounds: Bounds, runs: u64) -> Self {
+        let rarity = (UNMET_RUNS / runs as f64).min(1.0);
+        let above = rarity * (f64::from(bounds.most) - self.mean);
+        let below = rarity * (self.mean - f64::from(bounds.least));
+        if self.std_error == 0.0 {
+            return Self { allowance: above.max(below), ..self };
+        }
+        let tells = above > self.margin().max(TELLING_SHARE * self.mean.abs());
+        Self { unmet: tells.then_some(above), ..self }
+    }
+
+    /// Whether tighter bounds could change it.
+    pub fn rests_on_bounds(self) -> bool {
+        self.std_error == 0.0 || self.unmet.is_some()
     }
 
     /// Half the width of the 95% interval.

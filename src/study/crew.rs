@@ -200,6 +200,10 @@ impl Crew {
         Self::at(board, (home + offset) % board.workers.get(), setup.clone(), Rc::default())
     }
 
+    pub fn setup(&self) -> &Setup {
+        &self.0.setup
+    }
+
     /// A crew for the same job under a changed setup.
     pub fn with(&self, change: impl FnOnce(&mut Setup)) -> Self {
         let mut setup = (*self.0.setup).clone();

@@ -54,6 +54,7 @@ impl Subject<'_> {
             "spread": estimate.mean,
             "std_error": estimate.std_error,
             "interval": estimate.interval(),
+            "unmet": estimate.unmet,
             "exact": result.exact.as_ref().map(|exact| exact.spread()),
             "runs": tally.runs(),
             "seconds": result.seconds,
@@ -71,6 +72,7 @@ impl Subject<'_> {
                 "std_error": estimate.std_error,
                 "difference": rival.difference.mean,
                 "difference_std_error": rival.difference.std_error,
+                "difference_interval": rival.difference.interval(),
             });
         }
         if !result.settling.is_empty() {
@@ -98,6 +100,8 @@ impl Subject<'_> {
                 json!(other.differences.last().map(|difference| difference.mean));
             report["difference_std_error"] =
                 json!(other.differences.last().map(|difference| difference.std_error));
+            report["difference_interval"] =
+                json!(other.differences.last().map(|difference| difference.interval()));
             report["difference_curve"] = json!(means(&other.differences));
             report["verdict"] = json!(wording::paired_difference(other, &result.entries[0]));
             report
@@ -270,6 +274,7 @@ fn add_lift(report: &mut Value, lift: Option<Lift<Estimate>>) {
     {
         report[name] = json!(estimate.mean);
         report[format!("{name}_std_error")] = json!(estimate.std_error);
+        report[format!("{name}_interval")] = json!(estimate.interval());
     }
 }
 
@@ -280,6 +285,8 @@ fn entry(entry: &Entry, labels: &Labels) -> Value {
         "seeds": labels.names(entry.seeds()),
         "spread": last.map(|spread| spread.mean),
         "std_error": last.map(|spread| spread.std_error),
+        "interval": last.map(|spread| spread.interval()),
+        "unmet": last.and_then(|spread| spread.unmet),
         "exact": entry.exact,
         "curve": means(&entry.spreads),
         "curve_std_errors": entry.spreads.iter().map(|spread| spread.std_error).collect::<Vec<_>>(),

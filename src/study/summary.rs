@@ -79,28 +79,34 @@ fn setting(subject: Subject) -> Vec<Block> {
 }
 
 /// The spread, or under AIR the lift. `runs` names what it was measured on.
-fn effect(spread: Estimate, lift: Option<Lift<Estimate>>, runs: &str) -> Block {
+fn effect(
+    spread: Estimate,
+    lift: Option<Lift<Estimate>>,
+    exact: Option<f64>,
+    runs: &str,
+) -> Vec<Block> {
     let measured = |value| format!("{} (95% interval, {runs})", estimate(value));
-    match lift {
+    let main = match lift {
         Some(lift) => field(
             "Lift",
             format!("{}. {}", measured(lift.lift), wording::baseline(lift.baseline, spread)),
         ),
         None => field("Spread", measured(spread)),
-    }
+    };
+    let unmet = wording::unmet(lift.map_or(spread, |lift| lift.lift), exact);
+    std::iter::once(main).chain(unmet.map(|warning| field("Note", warning))).collect()
 }
 
 pub fn spread(subject: Subject, result: &Spread, with_chances: bool) -> Vec<Block> {
     let (mut blocks, tally) = (setting(subject), &result.tally);
     blocks.push(field("Seeds", grouped(result.seeds.len() as u64)));
+    let exact = result.exact.as_ref().map(|exact| exact.spread());
     if tally.runs() > 0 {
         let runs = counted(tally.runs() as usize, "run");
-        blocks.push(effect(tally.spread(), tally.lift(), &runs));
+        blocks.extend(effect(tally.spread(), tally.lift(), exact, &runs));
         blocks.push(field("One cascade", wording::usual_sizes(tally)));
     }
-    blocks.extend(
-        result.exact.iter().map(|exact| field("Exact spread", rounded(exact.spread(), 10))),
-    );
+    blocks.extend(exact.map(|exact| field("Exact spread", rounded(exact, 10))));
     if let Some(rival) = &result.rival {
         let case = format!(
             "{} under {}",
@@ -139,9 +145,9 @@ pub fn select(subject: Subject, result: &Selected, first: &Entry) -> Vec<Block> 
         format!("{}. {}", method_name(choice.method), wording::effort(choice)),
     ));
     let runs = counted(result.runs as usize, "fresh run");
-    blocks.extend(
-        first.spreads.last().map(|&spread| effect(spread, first.lifts.last().copied(), &runs)),
-    );
+    if let Some(&spread) = first.spreads.last() {
+        blocks.extend(effect(spread, first.lifts.last().copied(), first.exact, &runs));
+    }
     blocks.extend(first.exact.map(|exact| field("Exact spread", rounded(exact, 10))));
     let epsilon = subject.scenario.selection.epsilon;
     blocks.extend(

@@ -250,19 +250,16 @@ pub fn baseline(baseline: Estimate, total: Estimate) -> String {
 
 pub fn usual_sizes(tally: &Tally) -> String {
     let [low, high] = [0.05, 0.95].map(|share| grouped(tally.size_quantile(share).into()));
-    let usual = match low == high {
+    match low == high {
         true => format!("At least nine in ten reach exactly {low}."),
         false => format!("Nine in ten reach between {low} and {high}."),
-    };
-    // Where the runs all agree, the interval itself allows for what they missed.
-    let largest = tally.size_quantile(1.0);
-    if tally.runs_by_size().len() == 1 || largest as usize >= tally.hits().len() / 2 {
-        return usual;
     }
-    format!(
-        "{usual} The largest reached {}, and the interval leaves out any giant cascade too rare for these runs.",
-        grouped(largest.into())
-    )
+}
+
+/// The warning for an interval that may leave out much. An exact value needs none.
+pub fn unmet(effect: Estimate, exact: Option<f64>) -> Option<String> {
+    let most = rounded(effect.unmet.filter(|_| exact.is_none())?, 2);
+    Some(format!("Cascades too rare for these runs could add as much as {most}."))
 }
 
 pub fn effort(choice: &Choice) -> String {

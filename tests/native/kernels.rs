@@ -124,7 +124,7 @@ proptest! {
         prop_assert_eq!(curves.spreads(0), [spread(&[2]), spread(&[2, 0]), spread(&[2, 0, 1])]);
         prop_assert_eq!(curves.spreads(1), [spread(&[1]), spread(&[0, 2])]);
         prop_assert!((curves.differences(1)[0].mean - (spread(&[1]).mean - spread(&[2]).mean)).abs() < 1e-9);
-        prop_assert_eq!(curves.differences(1)[1], Estimate::normal(0.0, 0.0));
+        prop_assert_eq!((curves.differences(1)[1].mean, curves.differences(1)[1].std_error), (0.0, 0.0));
         let gains = greedy::gains(&diffusion, &[2], &[0, 1, 2], stream(rng_seed), 0..70, flood);
         let expected = [0, 1, 2].map(|node| (70.0 * (spread(&[2, node]).mean - spread(&[2]).mean)).round() as i64);
         prop_assert_eq!(gains, expected);

@@ -132,6 +132,10 @@ impl Process {
         &self.air
     }
 
+    pub fn is_gated(&self) -> bool {
+        self.rules.gated
+    }
+
     pub(super) fn is_endless(&self) -> bool {
         self.rules.rule == Rule::Threshold
     }

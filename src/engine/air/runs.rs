@@ -51,7 +51,8 @@ pub fn score(
     stream: Stream,
     worlds: Range<u64>,
 ) -> (Curves, u64) {
-    let (mut world, mut curves) = (World::new(process), Curves::new(methods, &worlds));
+    let mut world = World::new(process);
+    let mut curves = Curves::new(methods, &worlds, process.graph().node_count());
     let mut reference = vec![0; methods.first().map_or(0, SeedSets::points)];
     for number in worlds {
         let baseline = world.begin(stream, number);

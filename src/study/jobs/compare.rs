@@ -1,6 +1,7 @@
 //! Scores several methods' seeds in the same worlds.
 
 use crate::engine::curve::{Curves, SeedSets};
+use crate::engine::extremes::Extremes;
 use crate::engine::random::Stream;
 use crate::study::crew::{Crew, Metered, Pace};
 use crate::study::problem::Outcome;
@@ -38,6 +39,23 @@ impl Comparison {
             on_progress(&self.curves);
         };
         crew.share_out(worlds, &mut self.pace, task, absorb).await
+    }
+
+    /// Narrows the margins of the runs so far to the sizes that the seeds can have.
+    pub async fn bound(&mut self, crew: &Crew) -> Outcome<()> {
+        self.curves.extremes = crew.anywhere(BoundCurves(self.methods.clone())).await?;
+        Ok(())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BoundCurves(Arc<Vec<SeedSets>>);
+
+impl Work for BoundCurves {
+    type Output = Vec<Extremes>;
+
+    fn run(self, context: &mut Context) -> Outcome<Vec<Extremes>> {
+        Ok(Extremes::by_point(&context.prepared()?.dynamics, &self.0))
     }
 }
 

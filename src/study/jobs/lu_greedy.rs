@@ -63,18 +63,22 @@ impl Case {
         let methods = sets.iter().map(|seeds| SeedSets::Separate(vec![seeds.to_vec()])).collect();
         let mut comparison =
             Comparison::new(methods, Stream::new(goal.choice.rng_seed, purpose), goal.choice.size);
+        let spreads = |comparison: &Comparison| -> Vec<Estimate> {
+            (0..sets.len()).map(|set| comparison.curves.spreads(set)[0]).collect()
+        };
         let mut runs = FIRST_RUNS;
         loop {
             comparison.extend(&self.0, runs.min(goal.runs.into()), |_| {}).await?;
-            let spreads: Vec<Estimate> =
-                (0..sets.len()).map(|set| comparison.curves.spreads(set)[0]).collect();
-            if runs >= goal.runs.into()
-                || spreads.iter().all(|spread| spread.std_error <= PRECISION * spread.mean)
-            {
-                return Ok(spreads);
+            let is_precise = |spread: &Estimate| spread.std_error <= PRECISION * spread.mean;
+            if runs >= goal.runs.into() || spreads(&comparison).iter().all(is_precise) {
+                break;
             }
             runs *= 2;
         }
+        if spreads(&comparison).iter().any(|spread| spread.std_error == 0.0) {
+            comparison.bound(&self.0).await?;
+        }
+        Ok(spreads(&comparison))
     }
 
     /// For each node, the share of `runs` cascades that reach it.
@@ -129,9 +133,13 @@ impl Gap {
     /// The gap ratio of seeds whose spread under the lowest probabilities is `worst`.
     pub fn ratio_for(&self, worst: Estimate) -> Estimate {
         let mean = worst.mean / self.best.mean;
-        let std_error =
-            mean * libm::hypot(worst.std_error / worst.mean, self.best.std_error / self.best.mean);
-        Estimate::normal(mean.min(1.0), std_error)
+        let combined = |error: fn(Estimate) -> f64| {
+            mean * libm::hypot(error(worst) / worst.mean, error(self.best) / self.best.mean)
+        };
+        let std_error = combined(|spread| spread.std_error);
+        // Runs that all agree do not make a ratio certain.
+        let allowance = if std_error == 0.0 { combined(Estimate::margin) } else { 0.0 };
+        Estimate { allowance, ..Estimate::normal(mean.min(1.0), std_error) }
     }
 
     pub fn ratio(&self) -> Estimate {

@@ -209,6 +209,7 @@ impl Selected {
             }
         };
         comparison.extend(crew, request.runs.into(), on_progress).await?;
+        comparison.bound(crew).await?;
         *self = std::mem::take(self).scored(&comparison.curves);
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use super::open::ApplyModel;
 use crate::engine::exact::{self, Exact};
+use crate::engine::extremes::Extremes;
 use crate::engine::graph::Node;
 use crate::engine::random::{Purpose, Stream};
 use crate::engine::select::{Budget, top_by};
 use crate::engine::simulate::{Batch, Tally};
-use crate::engine::statistics::{Estimate, Moments};
+use crate::engine::statistics::{Bounds, Estimate, Moments};
 use crate::engine::topics::ModelKind;
 use crate::study::crew::{Crew, Metered, Pace, SLICE_WORK};
 use crate::study::model::ModelSummary;
@@ -100,18 +101,23 @@ pub async fn spread(
     let so_far = |result: &Spread| partials.offer(|| result.clone());
     let (mut result, sizes) = measure(crew, &request, &request.seeds, so_far).await?;
     if request.sampling.settling {
-        result.settling = settling(&sizes);
+        result.settling = settling(&sizes, result.tally.extremes.last());
     }
     if let Some((setup, seeds)) = &request.rival {
+        let is_same = *seeds == request.seeds && crew.setup() == &**setup;
         let crew = &crew.with(|own| own.clone_from(setup));
         let in_rival = |problem| Problem::new(format!("Case B. {problem}"));
         let model = crew.anywhere(ApplyModel).await.map_err(in_rival)?;
         let (rival, others) = measure(crew, &request, seeds, |_| {}).await.map_err(in_rival)?;
         let gaps =
             others.iter().zip(&sizes).map(|(&other, &size)| i64::from(other) - i64::from(size));
+        let bounds = match is_same {
+            true => Bounds::default(),
+            false => rival.tally.extremes.last().minus(result.tally.extremes.last()),
+        };
         let difference = match sizes.len() as u64 {
             0 => Estimate::normal(rival.estimate().mean - result.estimate().mean, 0.0),
-            runs => gaps.fold(Moments::default(), add).estimate(runs),
+            runs => gaps.fold(Moments::default(), add).estimate(runs).allowing(bounds, runs),
         };
         let kind = setup.model.kind;
         result.rival = Some(Rivalry { spread: rival.into(), kind, model, difference });
@@ -125,13 +131,13 @@ fn add(mut moments: Moments, value: i64) -> Moments {
 }
 
 /// The estimates at about evenly spaced powers of ten, and at the end.
-fn settling(sizes: &[u32]) -> Vec<(u64, Estimate)> {
+fn settling(sizes: &[u32], bounds: Bounds) -> Vec<(u64, Estimate)> {
     let (mut moments, mut next, mut estimates) =
         (Moments::default(), FIRST_SETTLING_RUNS, Vec::new());
     for (runs, &size) in (1..).zip(sizes) {
         moments = add(moments, size.into());
         if runs == next || runs == sizes.len() as u64 {
-            estimates.push((runs, moments.estimate(runs)));
+            estimates.push((runs, moments.estimate(runs).allowing(bounds, runs)));
             next += next.div_ceil(12);
         }
     }
@@ -170,6 +176,9 @@ pub async fn measure(
     };
     Simulate::share_out(crew, seeds, stream, runs, keeps_each, absorb).await?;
     result.seconds = crew.now() - started;
+    if runs > 0 && (keeps_each || result.tally.rests_on_extremes()) {
+        result.tally.extremes = crew.anywhere(BoundSteps(seeds.to_vec())).await?;
+    }
     result.exact = crew.anywhere(Solve::new(seeds.to_vec(), sampling.exact)).await?;
     if sampling.exact && result.exact.is_none() {
         return Err(Problem::new(
@@ -224,6 +233,17 @@ impl Work for Simulate {
             batch.each = Vec::new();
         }
         Ok(Metered::whole(((worlds.start, batch), work)).leaving(left))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BoundSteps(Vec<Node>);
+
+impl Work for BoundSteps {
+    type Output = Extremes;
+
+    fn run(self, context: &mut Context) -> Outcome<Extremes> {
+        Ok(Extremes::by_step(&context.prepared()?.dynamics, &self.0))
     }
 }
 

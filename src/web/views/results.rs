@@ -104,6 +104,7 @@ pub fn headline(
             </p>
             if let Some(lift) = lift { <p>{ wording::baseline(lift.baseline, spread) }</p> }
             <p class="help">{ basis }</p>
+            if let Some(warning) = wording::unmet(effect, exact) { <p class="help">{ warning }</p> }
             if let Some(exact) = exact { <p class="exact">{ "Exact value: " }<strong>{ wording::rounded(exact, 7) }</strong></p> }
         </div>
     }
