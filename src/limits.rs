@@ -15,6 +15,15 @@ const UNPACKED_BYTES: u64 = by_target(FILE_BYTES, 1_000_000_000);
 pub const NODES: usize = by_target(MAX_NODES as u64, 20_000_000) as usize;
 /// The rows of an edge list, each of which may be two arcs, or the arcs of a generated network.
 pub const ARCS: usize = by_target(MAX_ARCS as u64 / 2, 60_000_000) as usize;
+/// What a tab opens, by an estimate made before reading. A worker needs several times a network's size.
+pub const PAGE_ARCS: usize = 40_000_000;
+/// In the header of Pajek or Matrix Market. A document's node takes far more memory than an edge list's.
+pub const DOCUMENT_NODES: u64 = 10_000_000;
+/// A screen has no room for more. A larger network shows its best-connected nodes.
+pub const DOTS: usize = 30_000;
+/// A drawing travels whole in a link.
+pub const DRAWN_NODES: usize = 1_000;
+pub const DRAWN_ARCS: usize = 5_000;
 /// Of a table. A spreadsheet has 16,384.
 pub const COLUMNS: usize = 20_000;
 /// The levels of XML and GML. It is where `serde_json` stops too.
@@ -27,6 +36,9 @@ pub const RUNS: u32 = 1_000_000_000;
 pub const KEPT_RUNS: u32 = 2_000_000;
 /// In the life of an item under AIR.
 pub const STEPS: u32 = 10_000;
+/// Of learning.
+pub const RESTARTS: u32 = 32;
+pub const ITERATIONS: u32 = 100_000;
 
 pub const PLANTED_ITEMS: u32 = 100_000;
 pub const STARTERS: u32 = 10_000;

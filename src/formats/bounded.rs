@@ -1,13 +1,17 @@
 //! Holds files to the [`limits`], before a small one can cost much memory.
 
 use super::ReadError;
-use super::text::{counted, grouped};
+use super::interner::whole_number;
+use super::text::{counted, grouped, quoted};
 use crate::limits;
 use flate2::bufread::MultiGzDecoder;
 use std::io::Read;
 
 /// How much is unpacked between two looks at the limit.
 const GZIP_STEP: u64 = 1 << 20;
+/// Few tables pack this well.
+const DOUBTFUL_RATIO: u64 = 100;
+const UNPACK_FIRST: &str = "If you trust it, unpack it first.";
 
 fn megabytes(bytes: u64) -> String {
     format!("{} MB", grouped(bytes / 1_000_000))
@@ -30,18 +34,40 @@ pub(super) fn check_unpacked(bytes: u64, packed: usize, remedy: &str) -> Result<
     Err(ReadError::new(what, remedy))
 }
 
-/// The limit follows the bytes read so far, so padding a file does not raise it.
+/// What packs suspiciously well is first unpacked into nothing, so that a bomb takes no memory.
 pub(super) fn gunzip(packed: &[u8]) -> Result<Vec<u8>, ReadError> {
-    let damaged = |error| {
-        let what = format!("the gzip file is incomplete or damaged ({error})");
-        ReadError::new(what, "Download or pack it again.")
-    };
-    let (mut decoder, mut bytes) = (MultiGzDecoder::new(packed), Vec::new());
-    while decoder.by_ref().take(GZIP_STEP).read_to_end(&mut bytes).map_err(damaged)? > 0 {
-        let read = packed.len() - decoder.get_ref().len();
-        check_unpacked(bytes.len() as u64, read, "If you trust it, unpack it first.")?;
+    let (mut decoder, mut bytes, mut is_cleared) = (MultiGzDecoder::new(packed), Vec::new(), false);
+    while let Some(read) = unpack_step(&mut decoder, packed, &mut bytes)? {
+        if !is_cleared && bytes.len() as u64 > DOUBTFUL_RATIO * read as u64 {
+            check_gzip(packed)?;
+            is_cleared = true;
+        }
+        check_unpacked(bytes.len() as u64, read, UNPACK_FIRST)?;
     }
     Ok(bytes)
+}
+
+/// The limit follows the bytes read so far, so padding a file does not raise it.
+fn check_gzip(packed: &[u8]) -> Result<(), ReadError> {
+    let (mut decoder, mut step, mut total) = (MultiGzDecoder::new(packed), Vec::new(), 0);
+    while let Some(read) = unpack_step(&mut decoder, packed, &mut step)? {
+        total += step.drain(..).len() as u64;
+        check_unpacked(total, read, UNPACK_FIRST)?;
+    }
+    Ok(())
+}
+
+/// Returns how much of `packed` is read, or nothing at its end.
+fn unpack_step(
+    decoder: &mut MultiGzDecoder<&[u8]>,
+    packed: &[u8],
+    into: &mut Vec<u8>,
+) -> Result<Option<usize>, ReadError> {
+    let more = decoder.take(GZIP_STEP).read_to_end(into).map_err(|error| {
+        let what = format!("the gzip file is incomplete or damaged ({error})");
+        ReadError::new(what, "Download or pack it again.")
+    })?;
+    Ok((more > 0).then(|| packed.len() - decoder.get_ref().len()))
 }
 
 pub(super) fn check_declared(nodes: u64, file_bytes: usize) -> Result<(), ReadError> {
@@ -56,6 +82,19 @@ pub(super) fn check_declared(nodes: u64, file_bytes: usize) -> Result<(), ReadEr
             counted(most, "node")
         ),
     ))
+}
+
+/// The count in a document's header.
+pub(super) fn document_nodes(field: &str, file_bytes: usize) -> Result<usize, ReadError> {
+    let refuse = || {
+        ReadError::new(
+            format!("{} is not a number of nodes", quoted(field)),
+            "Use up to ten million, or an edge list.",
+        )
+    };
+    let count =
+        whole_number(field).filter(|&count| count <= limits::DOCUMENT_NODES).ok_or_else(refuse)?;
+    check_declared(count, file_bytes).map(|()| count as usize)
 }
 
 pub(super) fn check_columns(columns: usize) -> Result<(), ReadError> {

@@ -1,22 +1,31 @@
 //! Each limit, on the command line with little memory and little time.
 
-use crate::rig::assert_mentions;
+use crate::rig::{Rig, arrival, assert_mentions};
 use crate::stored::zipped;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use flate2::Compression;
 use flate2::read::{GzEncoder, ZlibEncoder};
 use kindling::formats::project::{self, Part};
+use kindling::formats::{edge_list, model_file};
 use kindling::limits;
+use kindling::study::scenario::Scenario;
+use kindling::study::workbench::Action;
 use rust_xlsxwriter::{Format, Workbook, Worksheet};
+use serde_json::{Value, json};
 use std::io::Read;
 use std::process::{Command, Output};
 
 /// With 400 MB of address space and 5 s of processor time. The file is `in`.
 fn capped(arguments: &str, file: &[u8]) -> Output {
+    capped_at(400, arguments, file)
+}
+
+fn capped_at(megabytes: u32, arguments: &str, file: &[u8]) -> Output {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("in"), file).unwrap();
     Command::new("sh")
-        .args(["-c", r#"ulimit -v 400000 && ulimit -t 5 && exec "$0" --threads 1 "$@""#])
+        .arg("-c")
+        .arg(format!(r#"ulimit -v {megabytes}000 && ulimit -t 5 && exec "$0" --threads 1 "$@""#))
         .arg(env!("CARGO_BIN_EXE_kindling"))
         .args(arguments.split(' '))
         .env("MALLOC_ARENA_MAX", "1")
@@ -64,12 +73,26 @@ fn a_header_cannot_declare_far_more_nodes_than_its_file_could_name() {
             &["50,000 nodes"],
         );
     }
+    let padding = "% remark\n".repeat(1_100_000);
+    for file in ["*Vertices ?\n*Arcs\n1 2", market] {
+        let file = format!("{}\n{padding}", file.replace('?', "10000001"));
+        assert_refused("inspect in", file, &["ten million"]);
+    }
 }
 
 #[test]
 fn what_unpacks_without_end_is_refused() {
     let gigabytes = all(GzEncoder::new(&[b'1'; 1 << 20][..], Compression::best())).repeat(4_000);
-    assert_refused("inspect in", gigabytes, &["in: it unpacks to more than", "unpack it first"]);
+    let refusal = capped_at(60, "inspect in", &gigabytes).stderr;
+    assert_mentions(
+        &String::from_utf8_lossy(&refusal),
+        &["in: it unpacks to more than", "unpack it first"],
+    );
+    let repeats = all(GzEncoder::new("a b\n".repeat(800_000).as_bytes(), Compression::best()));
+    assert_mentions(
+        &String::from_utf8_lossy(&capped("inspect in", &repeats).stdout),
+        &["799,999 repeated"],
+    );
 
     let blanks = vec![b' '; 150_000_000];
     let mut sheet = zipped(&[("xl/workbook.xml", &blanks)]);
@@ -223,4 +246,118 @@ fn a_link_or_a_project_cannot_ask_for_absurd_sizes() {
     let every_node = capped("select karate -k 4000000000", b"");
     assert!(every_node.status.success());
     assert_mentions(&String::from_utf8_lossy(&every_node.stderr), &["only 34 nodes"]);
+}
+
+#[test]
+fn an_open_workbook_cannot_repeat_its_cells_without_end() {
+    let cell = r#"<table:table-cell table:number-columns-repeated="16000" office:value-type="float" office:value="1"/>"#;
+    let content = format!(
+        r#"<table:table table:name="a"><table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row></table:table>"#
+    );
+    let book = |content: &str| {
+        zipped(&[
+            ("mimetype", b"application/vnd.oasis.opendocument.spreadsheet"),
+            ("META-INF/manifest.xml", b"<manifest:manifest/>"),
+            ("content.xml", content.as_bytes()),
+        ])
+    };
+    let small = book(&content.replace("1000000", "1").replace("16000", "2"));
+    assert!(capped("inspect in", &small).status.success());
+    assert_refused("inspect in", book(&content), &["not a whole workbook"]);
+}
+
+#[test]
+fn limits_that_grow_with_a_file_stop_growing() {
+    assert_eq!(
+        [0, 1_000_000, 1 << 30].map(limits::unpacked_bytes),
+        [100e6, 200e6, 16e9].map(|bytes| bytes as u64)
+    );
+    assert_eq!(
+        [0, 1_000_000, 1 << 30].map(limits::spanned_cells),
+        [10e6, 20e6, 200e6].map(|cells| cells as u64)
+    );
+    assert_eq!([0, 500, 1 << 30].map(limits::declared_nodes), [1_000_000, 1_000_500, 134_217_728]);
+}
+
+#[test]
+fn each_setting_is_taken_at_its_limit_and_refused_past_it() {
+    fn drawn(nodes: u64, arcs: u64) -> Value {
+        let nodes = Vec::from_iter((0..nodes).map(|node| json!([node.to_string(), [0, 0]])));
+        let arc = |arc: u64| json!([(arc / 100).to_string(), (100 + arc % 100).to_string(), 0.5]);
+        json!({"network": {"drawn": {"nodes": nodes, "arcs": Vec::from_iter((0..arcs).map(arc))}}})
+    }
+    fn random(nodes: u64, degree: u64) -> Value {
+        json!({"generated": {"generator": {"erdos_renyi": {"nodes": nodes, "degree": degree}}, "rng_seed": 1}})
+    }
+    type Settings = fn(u64) -> Value;
+    let cases: [(&str, u64, Settings); 16] = [
+        ("number of nodes", 134_217_728, |count| json!({"network": random(count, 1)})),
+        ("number of arcs", 268_435_456 / 4, |count| json!({"network": random(count, 4)})),
+        ("Drawing", 1_000, |count| drawn(count, 1)),
+        ("Drawing", 5_000, |count| drawn(200, count)),
+        ("Topics", 64, |count| json!({"learning": {"topics": count}})),
+        ("Restarts", 32, |count| json!({"learning": {"restarts": count}})),
+        ("Iterations", 100_000, |count| json!({"learning": {"iterations": count}})),
+        ("Runs", 1_000_000_000, |count| json!({"sampling": {"runs": count}})),
+        (
+            "keeps every run",
+            2_000_000,
+            |count| json!({"job": "spread", "rival": {"shown": true}, "sampling": {"runs": count}}),
+        ),
+        ("Steps", 10_000, |count| json!({"model": {"air": {"steps": count}}})),
+        ("topics is", 64, |count| json!({"planting": {"topics": count}})),
+        ("items is", 100_000, |count| json!({"planting": {"items": count}})),
+        ("starters is", 10_000, |count| json!({"planting": {"starters": count}})),
+        (
+            "items times starters",
+            2_000,
+            |count| json!({"planting": {"items": count, "starters": 10_000}}),
+        ),
+        (
+            "topics times nodes",
+            10_000_000,
+            |count| json!({"network": random(count, 9), "model": {"probabilities": "planted"}, "planting": {"topics": 10}}),
+        ),
+        (
+            "items times nodes",
+            2_000_000,
+            |count| json!({"network": random(count, 1), "job": "learn", "log": "planted", "planting": {"items": 1_000}}),
+        ),
+    ];
+    for (name, most, settings) in cases {
+        let check = |count| {
+            let mut json = settings(count);
+            json["version"] = json!(1);
+            json.as_object_mut().unwrap().entry("network").or_insert(json!({"built_in": "karate"}));
+            Scenario::from_json(&json.to_string()).and_then(|scenario| scenario.check())
+        };
+        assert_eq!(check(most), Ok(()), "{name}");
+        assert_mentions(&check(most + 1).expect_err(name).message, &[name]);
+    }
+}
+
+#[test]
+fn a_model_file_is_held_to_the_limits_on_topics_and_steps() {
+    let model: Value = serde_json::from_str(include_str!("../fixtures/model-1.json")).unwrap();
+    let network =
+        edge_list::read(include_str!("../fixtures/network.txt"), &Default::default()).unwrap();
+    for (place, value, part) in
+        [("/topics", json!(vec!["a"; 65]), "65 topics"), ("/air/steps", json!(10_001), "\"steps\"")]
+    {
+        let mut model = model.clone();
+        *model.pointer_mut(place).unwrap() = value;
+        assert_mentions(&model_file::read(&model.to_string(), &network).unwrap_err().what, &[part]);
+    }
+}
+
+#[test]
+fn a_tab_refuses_a_network_that_its_memory_would_not_hold() {
+    for (bytes, is_refused) in [(470_000_000, false), (490_000_000, true)] {
+        let (mut rig, mut file) = (Rig::with_file("a b"), arrival("large.txt", b"c d"));
+        file.file.bytes = bytes;
+        rig.act(Action::OpenFiles(vec![file]));
+        let says_so =
+            rig.bench.problem().map(|problem| problem.message.contains("40 million arcs"));
+        assert_eq!(says_so, is_refused.then_some(true));
+    }
 }

@@ -1,7 +1,7 @@
 use crate::rig::Rig;
 use kindling::engine::generate::Generator;
 use kindling::engine::layout::Point;
-use kindling::study::jobs::picture::{MAX_DOTS, Picture};
+use kindling::study::jobs::picture::Picture;
 use kindling::study::scenario::{JobKind, Scenario, Source};
 use kindling::study::workbench::camera::Camera;
 use kindling::study::workbench::timeline::Timeline;
@@ -67,7 +67,7 @@ fn a_large_network_shows_its_hubs_and_counts_everyone() {
     (scenario.seeds, scenario.sampling.runs) = (vec!["0".into(), "201".into()], 2);
     let rig = Rig::showing(scenario, 1);
     let (shape, cascade) = (&picture(&rig).shape, rig.bench.results.cascade.finished().unwrap());
-    assert_eq!((shape.dots.len(), shape.dot_of(0)), (MAX_DOTS, None));
+    assert_eq!((shape.dots.len(), shape.dot_of(0)), (30_000, None));
     assert_eq!(
         (cascade.totals[0], &cascade.trace.seeds[..]),
         ((2, 0), &[shape.dot_of(201).unwrap()][..])

@@ -2,23 +2,9 @@
 
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
-use crate::formats::bounded::check_declared;
+use crate::formats::bounded::document_nodes;
 use crate::formats::interner::whole_number;
 use crate::formats::text::{lines, quoted};
-
-/// A document's node takes far more memory than an edge list's.
-const MOST_DECLARED: u64 = 10_000_000;
-
-pub fn check_size(field: &str, file_bytes: usize) -> Result<usize, ReadError> {
-    let refuse = || {
-        ReadError::new(
-            format!("{} is not a number of nodes", quoted(field)),
-            "Use up to ten million, or an edge list.",
-        )
-    };
-    let count = whole_number(field).filter(|&count| count <= MOST_DECLARED).ok_or_else(refuse)?;
-    check_declared(count, file_bytes).map(|()| count as usize)
-}
 
 pub fn read(text: &str) -> Result<Listing, ReadError> {
     let mut lines = lines(text)
@@ -47,7 +33,7 @@ pub fn read(text: &str) -> Result<Listing, ReadError> {
             (None, Some(&[rows, columns, entries]), is_comment)
                 if rows == columns && (!is_comment || banner.starts_with("%m")) =>
             {
-                let nodes = 1..=check_size(fields[0], text.len())
+                let nodes = 1..=document_nodes(fields[0], text.len())
                     .map_err(|error| error.at(text, offset))?;
                 listing.nodes = nodes.map(|id| (id.to_string(), Attributes::default())).collect();
                 size = Some((rows, entries));

@@ -1,8 +1,8 @@
 //! Pajek's `.net`: numbered vertices, then sections of arcs and edges.
 
 use super::listing::{Attributes, Edge, Listing};
-use super::market::check_size;
 use crate::formats::ReadError;
+use crate::formats::bounded::document_nodes;
 use crate::formats::interner::whole_number;
 use crate::formats::rows::{Row, Separator};
 use crate::formats::text::{number, quoted};
@@ -32,7 +32,7 @@ impl Reader {
         if let Some(section) = row.get(0).strip_prefix('*') {
             (self.section, self.rows) = (section.to_lowercase(), 0);
             if self.section == "vertices" && nodes.is_empty() {
-                *nodes = (1..=check_size(row.get(1), file_bytes)?)
+                *nodes = (1..=document_nodes(row.get(1), file_bytes)?)
                     .map(|id| (id.to_string(), Attributes::default()))
                     .collect();
             } else if self.section == "vertices" {

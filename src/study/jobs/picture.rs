@@ -4,6 +4,7 @@ use crate::engine::graph::{Graph, Node};
 use crate::engine::layout::{Layout, Point};
 use crate::engine::raw;
 use crate::engine::select::top_by;
+use crate::limits;
 use crate::study::crew::Crew;
 use crate::study::problem::Outcome;
 use crate::study::task::Work;
@@ -12,8 +13,6 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// A screen has no room for more. A larger network shows its best-connected nodes.
-pub const MAX_DOTS: usize = 30_000;
 const MAX_LINES: usize = 60_000;
 const MOVES_PER_SLICE: usize = 60_000;
 /// A layout that takes longer shows how far it has got, this often.
@@ -99,7 +98,7 @@ pub fn dots(loaded: &Loaded) -> (&[Node], Vec<Option<DotId>>) {
     let drawn = loaded.drawn.get_or_init(|| {
         let in_degrees = graph.in_degrees();
         let links = |node| (graph.out_degree(node) + in_degrees[node as usize] as usize) as f64;
-        let mut drawn = top_by(graph.nodes().collect(), MAX_DOTS, links);
+        let mut drawn = top_by(graph.nodes().collect(), limits::DOTS, links);
         drawn.sort_unstable();
         drawn
     });

@@ -6,12 +6,11 @@ use crate::engine::labels::Labels;
 use crate::engine::layout::Point;
 use crate::formats::network::{ArcValues, Direction, Network};
 use crate::formats::text::{grouped, quoted};
+use crate::limits::{DRAWN_ARCS, DRAWN_NODES};
 use crate::study::problem::{Outcome, Problem};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-const MAX_NODES: usize = 1_000;
-const MAX_ARCS: usize = 5_000;
 const MAX_COORDINATE: f32 = 1e6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,11 +35,11 @@ impl Default for Drawing {
 
 impl Drawing {
     pub fn check_size(nodes: usize, arcs: usize) -> Outcome<()> {
-        refuse_unless(nodes <= MAX_NODES && arcs <= MAX_ARCS, || {
+        refuse_unless(nodes <= DRAWN_NODES && arcs <= DRAWN_ARCS, || {
             format!(
                 "Drawing: it can have {} nodes and {} arcs, to fit in a link. Edit a larger network in its file.",
-                grouped(MAX_NODES as u64),
-                grouped(MAX_ARCS as u64)
+                grouped(DRAWN_NODES as u64),
+                grouped(DRAWN_ARCS as u64)
             )
         })
     }

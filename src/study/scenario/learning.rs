@@ -4,11 +4,11 @@ use super::{DEFAULT_RNG_SEED, FileSource, refuse_unless};
 use crate::engine::air::Influence;
 use crate::engine::learn::Recipe;
 use crate::engine::learn::arcs::{DEFAULT_SHRINKAGE, Window};
-use crate::engine::topics::{MAX_TOPICS, ModelKind};
+use crate::engine::topics::ModelKind;
+use crate::limits;
 use crate::study::problem::Outcome;
 use serde::{Deserialize, Serialize};
 
-const MAX_RESTARTS: u32 = 32;
 const MAX_SHRINKAGE: f64 = 1e6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,9 +72,9 @@ impl Default for Learning {
 impl Learning {
     pub(super) fn check(&self) -> Outcome<()> {
         for (name, value, most) in [
-            ("Topics", self.topics, MAX_TOPICS as u32),
-            ("Restarts", Some(self.restarts), MAX_RESTARTS),
-            ("Iterations", self.iterations, 100_000),
+            ("Topics", self.topics, limits::TOPICS as u32),
+            ("Restarts", Some(self.restarts), limits::RESTARTS),
+            ("Iterations", self.iterations, limits::ITERATIONS),
         ] {
             let value = value.unwrap_or(1);
             refuse_unless((1..=most).contains(&value), || {

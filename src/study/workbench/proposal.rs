@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::{Opened, Pending, Results, Workbench};
+use crate::limits;
 use crate::study::jobs::open::{self, Known, Ready};
 use crate::study::problem::{Fix, Problem};
 use crate::study::request::Request;
@@ -12,8 +13,6 @@ use std::collections::BTreeMap;
 const POOL_MEMORY: f64 = 1.5e9;
 const MEMORY_PER_ARC: f64 = 60.0;
 const FILE_BYTES_PER_ARC: f64 = 12.0;
-/// A worker can address 4 GB, and needs several times a network's size.
-const MAX_PAGE_ARCS: f64 = 40e6;
 
 impl Workbench {
     /// Starts the jobs under way afresh, as the adapter has put new workers in place.
@@ -60,7 +59,7 @@ impl Workbench {
         if let Err(problem) = draft.scenario.check() {
             return self.refuse(problem, draft);
         }
-        if arcs > MAX_PAGE_ARCS {
+        if arcs > limits::PAGE_ARCS as f64 {
             let message = "Network: this is too large for a browser tab, which holds about 40 million arcs or \
                            10 million nodes. Use a smaller one, or the kindling command.";
             return self.refuse(Problem::new(message), draft);
