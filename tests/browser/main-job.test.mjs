@@ -50,6 +50,7 @@ test("a long job streams its result, is cancelled, and leaves the workers free",
   const network = { generated: { generator: { barabasi_albert: { nodes: 3000, links: 3 } }, rng_seed: 1 } };
   const { page, faults } = await site.open(link({ network, seeds: ["0", "1"], sampling: { runs: 1e9 } }));
   await page.getByText("It has 1,000,000,000 runs").waitFor();
+  assert.match(await page.locator(".results").innerText(), /large job is waiting/);
   assert.equal(page.workers().length, 0, "a link alone starts no large job");
   await button(page, "Run it").click();
   await page.locator('.results[data-state="running"] .headline').waitFor();

@@ -42,6 +42,8 @@ pub fn view(ui: &Ui) -> Html {
                     { basis(ui, status == Status::Done) }
                 } else if ui.bench.awaited_file().is_some() {
                     <p class="empty">{ "Results appear once the files are open." }</p>
+                } else if ui.bench.awaited_click().is_some() {
+                    <p class="empty">{ "This link's large job is waiting. Results appear once you choose “Run it”." }</p>
                 }
             </div>
         </section>
