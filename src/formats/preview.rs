@@ -2,7 +2,7 @@
 
 use super::network::Network;
 use super::reading::Reading;
-use super::table::Top;
+use super::table::{Outline, Top};
 use super::workbook::Holding;
 use super::{action_log, documents, edge_list};
 use serde::{Deserialize, Serialize};
@@ -39,18 +39,24 @@ pub fn preview(
         Holding::Log => action_log::outline(text, reading, network)?,
         Holding::Tags => action_log::outline_tags(text, reading),
     };
-    let shown = || outline.rows.iter().take(ROWS_SHOWN).map(|row| &row.fields);
-    let width = shown().chain(&outline.header).map(Vec::len).max()?.max(outline.width());
-    let padded = |fields: &Vec<String>| {
-        let mut fields = fields.clone();
-        fields.resize(width, String::new());
-        fields
-    };
-    Some(Preview {
-        header: outline.header.as_ref().map(padded),
-        rows: shown().map(padded).collect(),
-        roles: padded(&outline.roles.0),
-    })
+    Preview::of(&outline)
+}
+
+impl Preview {
+    pub(super) fn of(outline: &Outline) -> Option<Self> {
+        let shown = || outline.rows.iter().take(ROWS_SHOWN).map(|row| &row.fields);
+        let width = shown().chain(&outline.header).map(Vec::len).max()?.max(outline.width());
+        let padded = |fields: &Vec<String>| {
+            let mut fields = fields.clone();
+            fields.resize(width, String::new());
+            fields
+        };
+        Some(Self {
+            header: outline.header.as_ref().map(padded),
+            rows: shown().map(padded).collect(),
+            roles: padded(&outline.roles.0),
+        })
+    }
 }
 
 /// The roles that a column may be given, each as its name and a plain label.

@@ -1,5 +1,6 @@
 //! From a locator to a file's text, and from that to a network, a slice at a time.
 
+use super::jobs::intake::Peeked;
 use super::problem::{Outcome, Problem};
 use super::scenario::{FileSource, Role, Source};
 use super::setup::{FileKey, NetworkKey};
@@ -59,7 +60,7 @@ pub fn read_slice(
     unfinished: &mut Option<Unfinished>,
 ) -> Outcome<Loading> {
     let unreadable = |error| Problem::in_file(Role::Network, &source_name(&key.source), &error);
-    let (mut network, source) =
+    let (preview, mut network, source) =
         match (&key.source, unfinished.take().filter(|begun| begun.0 == *key)) {
             (Source::File(_), Some(Unfinished(key, mut reader, source))) => {
                 let share = reader.advance(BYTES_PER_SLICE).map_err(unreadable)?;
@@ -67,7 +68,7 @@ pub fn read_slice(
                     *unfinished = Some(Unfinished(key, reader, source));
                     return Ok(Loading::Partly(share));
                 }
-                (reader.finish().map_err(unreadable)?, source)
+                (reader.preview(), reader.finish().map_err(unreadable)?, source)
             }
             (Source::File(file), None) => {
                 let mut source = read_text(fetch, Role::Network, file, &key.locator)?;
@@ -80,7 +81,7 @@ pub fn read_slice(
                         Some(Unfinished(key.clone(), reader.map_err(unreadable)?, source));
                     return Ok(Loading::Partly(0.0));
                 };
-                (network, source)
+                (None, network, source)
             }
             (Source::BuiltIn(built_in), _) => {
                 let network = edge_list::read(built_in.edge_list(), &Default::default())
@@ -91,13 +92,17 @@ pub fn read_slice(
             }
             _ => unreachable!("other networks are made, not read"),
         };
+    let mut peeks = vec![(Role::Network, Peeked::new(Role::Network, preview, &source))];
     let mut fingerprints = vec![(Role::Network, source.fingerprint)];
-    if let Some(FileKey { file, locator }) = &key.nodes {
+    if let Some(key @ FileKey { file, locator }) = &key.nodes {
         let nodes = read_text(fetch, Role::Nodes, file, locator)?;
+        peeks.push((Role::Nodes, Peeked::of(Role::Nodes, key, &nodes, Some(&network))));
         network = documents::describe_nodes(&nodes.text, network, &file.reading)
             .map_err(|error| Problem::in_file(Role::Nodes, &file.name, &error))?;
         fingerprints.push((Role::Nodes, nodes.fingerprint));
     }
     let (notice, other_sheets) = (lookalikes::notice(&network.labels), source.other_sheets);
-    Ok(Loading::Done(Loaded { fingerprints, other_sheets, notice, ..Loaded::new(network) }.into()))
+    Ok(Loading::Done(
+        Loaded { fingerprints, other_sheets, notice, peeks, ..Loaded::new(network) }.into(),
+    ))
 }

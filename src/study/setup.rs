@@ -33,6 +33,14 @@ pub struct FileKey {
     pub locator: String,
 }
 
+impl FileKey {
+    /// A fingerprint is learned by loading, and must not make a file look like another.
+    pub fn new(scenario: &Scenario, role: Role, locator: String) -> Option<Self> {
+        let file = FileSource { fingerprint: None, ..scenario.file(role)?.clone() };
+        Some(Self { file: file.into(), locator })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum LogKey {
     Planted(Planting),
@@ -128,14 +136,7 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(scenario: &Scenario, locator: impl Fn(Role) -> String) -> Self {
-        // A fingerprint is learned by loading, and must not make a file look like another.
-        let mut scenario = scenario.clone();
-        Role::ALL
-            .into_iter()
-            .for_each(|role| scenario.edit_file(role, |file| file.fingerprint = None));
-        let key = |role| {
-            Some(FileKey { file: scenario.file(role)?.clone().into(), locator: locator(role) })
-        };
+        let key = |role| FileKey::new(scenario, role, locator(role));
         let log = match scenario.log {
             _ if !scenario.needs_log() => None,
             LogSource::Planted => Some(LogKey::Planted(scenario.planting)),
@@ -154,7 +155,8 @@ impl Sources {
             _ => None,
         });
         let network = NetworkKey {
-            source: scenario.network.clone(),
+            source: key(Role::Network)
+                .map_or_else(|| scenario.network.clone(), |key| Source::File(*key.file)),
             locator: locator(Role::Network),
             nodes: key(Role::Nodes),
         };

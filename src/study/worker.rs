@@ -1,5 +1,6 @@
 //! What runs inside a web worker or a native thread: carries out orders, and remembers the network.
 
+use super::jobs::intake::Peeked;
 use super::jobs::log::Logged;
 use super::loading::{self, Unfinished};
 use super::model::{self, ModelSummary};
@@ -39,12 +40,13 @@ pub struct Loaded {
     pub drawn: OnceLock<Vec<Node>>,
     /// A doubt about the labels.
     pub notice: Option<String>,
+    pub peeks: Vec<(Role, Peeked)>,
 }
 
 impl Loaded {
     pub(super) fn new(network: Network) -> Self {
-        let (fingerprints, other_sheets, drawn, notice) = Default::default();
-        Self { network, fingerprints, other_sheets, drawn, notice }
+        let (fingerprints, other_sheets, drawn, notice, peeks) = Default::default();
+        Self { network, fingerprints, other_sheets, drawn, notice, peeks }
     }
 }
 
@@ -253,6 +255,25 @@ impl Context<'_> {
         })?);
         *cache = Some((network.clone(), key.clone(), logged.clone()));
         Ok(logged)
+    }
+
+    /// How a file of the setup looked as it was loaded, if it was.
+    pub fn peeked(&self, role: Role) -> Option<Peeked> {
+        let Setup { network, log, .. } = &*self.setup;
+        let find =
+            |peeks: &[(Role, Peeked)]| Some(peeks.iter().find(|peek| peek.0 == role)?.1.clone());
+        if role <= Role::Nodes {
+            let cache = lock(&self.memory.network);
+            return find(&cache.loaded.as_ref().filter(|known| known.0 == *network)?.1.peeks);
+        }
+        let cache = lock(&self.memory.log);
+        find(
+            &cache
+                .as_ref()
+                .filter(|known| (&known.0, Some(&known.1)) == (network, log.as_ref()))?
+                .2
+                .peeks,
+        )
     }
 
     /// What is left for training after each split in turn.

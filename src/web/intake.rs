@@ -34,7 +34,7 @@ impl Intake {
     fn hold(&mut self, name: String, blob: Blob, url: Option<String>) -> HeldFile {
         let (locator, bytes) = (browser::locate(&blob), blob.size() as u64);
         self.blobs.insert(locator.clone(), blob);
-        HeldFile { name, locator, bytes, url }
+        HeldFile { name, locator, bytes, url, is_workbook: false }
     }
 }
 

@@ -13,10 +13,13 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub struct Rig {
     pub bench: Workbench,
     pub memories: Vec<Arc<Memory>>,
+    /// How often a worker has read a file.
+    pub fetches: Arc<AtomicUsize>,
     workers: Vec<(Worker, VecDeque<Order>)>,
     /// Decides which worker answers next.
     rng: Xoshiro256PlusPlus,
@@ -35,14 +38,25 @@ pub fn dropped(files: &[(&str, &str)]) -> Action {
 /// A file's locator here is its bytes, each as one character.
 pub fn arrival(name: &str, bytes: &[u8]) -> Arrival {
     let locator = bytes.iter().copied().map(char::from).collect();
-    let file = HeldFile { name: name.into(), locator, bytes: bytes.len() as u64, url: None };
+    let file = HeldFile {
+        name: name.into(),
+        locator,
+        bytes: bytes.len() as u64,
+        url: None,
+        is_workbook: false,
+    };
     Arrival { file, role: None, top: bytes[..bytes.len().min(TOP_BYTES)].to_vec() }
 }
 
 impl Rig {
     pub fn new(workers: usize) -> Self {
-        let fetch = |locator: &str| Ok(locator.chars().map(|byte| byte as u8).collect());
-        let memories: Vec<_> = (0..workers).map(|_| Memory::new(Box::new(fetch))).collect();
+        let fetches = Arc::<AtomicUsize>::default();
+        let count = fetches.clone();
+        let fetch = move |locator: &str| {
+            count.fetch_add(1, Ordering::Relaxed);
+            Ok(locator.chars().map(|byte| byte as u8).collect())
+        };
+        let memories: Vec<_> = (0..workers).map(|_| Memory::new(Box::new(fetch.clone()))).collect();
         Self {
             bench: Workbench::new(Scheduler::new(workers, false)),
             workers: memories
@@ -50,6 +64,7 @@ impl Rig {
                 .map(|memory| (Worker::new(memory.clone()), VecDeque::new()))
                 .collect(),
             memories,
+            fetches,
             rng: Xoshiro256PlusPlus::seed_from_u64(workers as u64),
             now: 0.0,
         }

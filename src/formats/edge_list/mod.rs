@@ -9,6 +9,7 @@ mod values;
 use super::ReadError;
 use super::interner::{Batch, Interner, check_id, plain_id};
 use super::network::{Direction, Network};
+use super::preview::Preview;
 use super::reading::Reading;
 use super::rows::Row;
 use super::table::{Top, repeats_header, too_many_fields};
@@ -114,6 +115,11 @@ impl Reader {
                 .collect(),
         };
         Self { position: plan.body.start, text, plan, gathered }
+    }
+
+    /// Working this out again could take a pass over the text, to check a header of counts.
+    pub fn preview(&self) -> Option<Preview> {
+        self.plan.preview.clone()
     }
 
     /// Adds nodes, whether or not a row names them.

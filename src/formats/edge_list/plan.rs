@@ -6,6 +6,7 @@ use crate::engine::topics::MAX_TOPICS;
 use crate::formats::ReadError;
 use crate::formats::interner::whole_number;
 use crate::formats::network::Direction;
+use crate::formats::preview::Preview;
 use crate::formats::reading::{Answer, Reading};
 use crate::formats::roles::Roles;
 use crate::formats::rows::{Separator, is_comment};
@@ -33,6 +34,7 @@ pub struct Plan {
     /// Nothing says whether the first row is an arc.
     pub may_have_header: bool,
     pub notes: Vec<String>,
+    pub preview: Option<Preview>,
 }
 
 /// What a file says about itself, other than in its rows.
@@ -211,13 +213,14 @@ fn counts_header(text: &str, top: &Top, told: Option<bool>) -> Result<Option<[u6
 impl Plan {
     pub fn new(text: &str, reading: &Reading) -> Result<Self, ReadError> {
         let (mut outline, declared) = survey(text, reading);
+        let preview = Preview::of(&outline);
         let may_have_header = outline.header.is_none() && reading.header.is_none();
         if outline.header.as_ref().is_some_and(|names| whole_number(&names[0]).is_some()) {
             // Counts are no names for the columns.
             outline.header = None;
         }
         let plan = Self::following(text, outline, declared)?;
-        Ok(Self { told: reading.direction, may_have_header, ..plan })
+        Ok(Self { told: reading.direction, may_have_header, preview, ..plan })
     }
 
     /// For rows of fields between tabs, with nothing above or below them.
@@ -293,6 +296,7 @@ impl Plan {
             declared_nodes: declared.nodes,
             may_have_header: false,
             notes,
+            preview: None,
         })
     }
 }

@@ -3,15 +3,16 @@
 use super::export::{LAYOUT, LEARNED, SCENARIO};
 use super::picture::Positions;
 use crate::engine::topics::ModelKind;
+use crate::formats::network::Network;
 use crate::formats::preview::{self, Preview};
 use crate::formats::project::{self, Project};
-use crate::formats::workbook::Holding;
+use crate::formats::workbook::{self, Holding};
 use crate::formats::{ReadError, documents, model_file, text};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::{Role, Scenario};
 use crate::study::setup::{FileKey, Fitted};
 use crate::study::task::Work;
-use crate::study::worker::Context;
+use crate::study::worker::{Context, Text};
 use serde::{Deserialize, Serialize};
 
 /// Enough of a file to tell what it is for.
@@ -29,6 +30,8 @@ pub struct Identify {
 pub enum Identity {
     /// With what its first lines give away. A network gives nothing away.
     Data(Option<Role>),
+    /// Its sheets may serve several roles.
+    Workbook,
     Model(ModelKind),
     /// As JSON or a link.
     Scenario(String),
@@ -69,6 +72,9 @@ impl Work for Identify {
         if project::is_project(&self.top) {
             return Unpacked::read(&self.name, &whole()?).map(Identity::Project);
         }
+        if workbook::is_workbook(&self.top) {
+            return Ok(Identity::Workbook);
+        }
         let top = text::preview(&self.top);
         if let Some(kind) = model_file::kind_of(&top) {
             return Ok(Identity::Model(kind));
@@ -104,6 +110,7 @@ impl Work for Recall {
     }
 }
 
+/// Reads the file only if it is not loaded, as after a refusal. The key is that of the setup's scenario.
 #[derive(Serialize, Deserialize)]
 pub struct Peek(pub Role, pub FileKey);
 
@@ -117,16 +124,35 @@ pub struct Peeked {
     pub sheets: Option<(String, Vec<String>)>,
 }
 
+impl Peeked {
+    pub fn new(role: Role, preview: Option<Preview>, source: &Text) -> Self {
+        let width = preview.as_ref().map_or(0, |preview| preview.roles.len());
+        Self {
+            preview,
+            roles: preview::roles(role.holding(), width),
+            sheets: source.sheets.clone(),
+        }
+    }
+
+    pub fn of(role: Role, key: &FileKey, source: &Text, network: Option<&Network>) -> Self {
+        Self::new(
+            role,
+            preview::preview(&source.text, role.holding(), &key.file.reading, network),
+            source,
+        )
+    }
+}
+
 impl Work for Peek {
     type Output = Peeked;
 
     fn run(self, context: &mut Context) -> Outcome<Peeked> {
         let Self(role, key) = self;
+        if let Some(peeked) = context.peeked(role) {
+            return Ok(peeked);
+        }
         let Ok(source) = context.read_text(role, &key) else { return Ok(Peeked::default()) };
         let loaded = (role != Role::Network).then(|| context.loaded().ok()).flatten();
-        let network = loaded.as_ref().map(|loaded| &loaded.network);
-        let preview = preview::preview(&source.text, role.holding(), &key.file.reading, network);
-        let width = preview.as_ref().map_or(0, |preview| preview.roles.len());
-        Ok(Peeked { preview, roles: preview::roles(role.holding(), width), sheets: source.sheets })
+        Ok(Peeked::of(role, &key, &source, loaded.as_ref().map(|loaded| &loaded.network)))
     }
 }

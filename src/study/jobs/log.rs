@@ -1,5 +1,6 @@
 //! Loads a log into a worker, and sums it up.
 
+use super::intake::Peeked;
 use crate::engine::graph::Graph;
 use crate::engine::log::Log;
 use crate::formats::action_log;
@@ -30,6 +31,7 @@ pub struct LogOverview {
 pub struct Logged {
     pub log: Arc<Log>,
     pub overview: LogOverview,
+    pub peeks: Vec<(Role, Peeked)>,
 }
 
 impl Logged {
@@ -52,6 +54,7 @@ impl Logged {
         let action_log::Read { mut log, mut notes, in_file } =
             action_log::read(&source.text, network, &file.file.reading)
                 .map_err(|error| Problem::in_file(Role::Log, name, &error))?;
+        let mut peeks = vec![(Role::Log, Peeked::of(Role::Log, file, &source, Some(network)))];
         let mut fingerprints = vec![(Role::Log, source.fingerprint)];
         if let Some(tags) = tags {
             let source = read(Role::Tags, tags)?;
@@ -59,12 +62,14 @@ impl Logged {
             (log, more) = action_log::read_tags(&source.text, log, &tags.file.reading)
                 .map_err(|error| Problem::in_file(Role::Tags, &tags.file.name, &error))?;
             notes.extend(more);
+            peeks.push((Role::Tags, Peeked::of(Role::Tags, tags, &source, None)));
             fingerprints.push((Role::Tags, source.fingerprint));
         }
-        let Self { log, overview } = Self::new(name, log, graph);
+        let Self { log, overview, .. } = Self::new(name, log, graph);
         Ok(Self {
             log,
             overview: LogOverview { notes, fingerprints, in_file: Some(in_file), ..overview },
+            peeks,
         })
     }
 
@@ -80,7 +85,7 @@ impl Logged {
             notes: Vec::new(),
             fingerprints: Vec::new(),
         };
-        Self { log: Arc::new(log), overview }
+        Self { log: Arc::new(log), overview, peeks: Vec::new() }
     }
 }
 

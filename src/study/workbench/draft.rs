@@ -11,8 +11,6 @@ use crate::study::scenario::{
 use crate::study::setup::{FileKey, Sources};
 use std::collections::BTreeMap;
 
-const AWAITED_NETWORK: &str = "the network that goes with your log";
-
 /// A file that the user has handed over, and where the adapter keeps it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeldFile {
@@ -21,12 +19,8 @@ pub struct HeldFile {
     pub bytes: u64,
     /// Where the user fetched it from.
     pub url: Option<String>,
-}
-
-impl HeldFile {
-    fn is_workbook(&self) -> bool {
-        self.name.rsplit_once('.').is_some_and(|(_, end)| end.to_lowercase().starts_with("xls"))
-    }
+    /// False until a worker has looked at its bytes.
+    pub is_workbook: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,11 +31,13 @@ pub(super) struct Draft {
     pub inherits_lists: bool,
     /// Its network's file is new, and may be a workbook with more to offer.
     pub seeks_sheets: bool,
+    /// A log came first, and the network only stands in for the file that goes with it.
+    pub lacks_network: bool,
 }
 
 impl Draft {
     pub fn new(scenario: Scenario, files: BTreeMap<Role, HeldFile>) -> Self {
-        Self { scenario, files, inherits_lists: false, seeks_sheets: false }
+        Self { scenario, files, inherits_lists: false, seeks_sheets: false, lacks_network: false }
     }
 
     /// Applies the user's edit, and drops what it leaves without meaning.
@@ -49,6 +45,7 @@ impl Draft {
         let (before, scenario) = (self.scenario.clone(), &mut self.scenario);
         change(scenario);
         self.inherits_lists |= scenario.network != before.network;
+        self.lacks_network &= scenario.network == before.network;
         if !scenario.network.is_related_to(&before.network) {
             NodeList::ALL.into_iter().for_each(|list| list.of_mut(scenario).clear());
             let is_own = scenario.file(Role::Network).is_some();
@@ -91,15 +88,16 @@ impl Draft {
     pub fn add_file(&mut self, role: Role, held: HeldFile) -> bool {
         // A user's log is about people whom a generated network only seems to have.
         if let (Role::Log, Source::Generated { .. }) = (role, &self.scenario.network) {
-            self.edit(|scenario| {
-                scenario.set_file(Role::Network, FileSource::named(AWAITED_NETWORK))
-            });
+            let stand_in = FileSource::named("the network that goes with your log");
+            self.edit(|scenario| scenario.set_file(Role::Network, stand_in));
+            self.lacks_network = true;
         }
         let named = self.scenario.needed_files().find(|&(needed, _)| needed == role);
         let awaited =
             named.filter(|_| !self.files.contains_key(&role)).map(|(_, file)| file.clone());
         // The stand-in for a log's network has never been read, so it is as good as new.
-        let is_new = awaited.as_ref().is_none_or(|file| file.name == AWAITED_NETWORK);
+        let is_new =
+            awaited.is_none() || (role == Role::Network && std::mem::take(&mut self.lacks_network));
         let (name, url) = (held.name.clone(), held.url.clone());
         match awaited {
             Some(file) => {
@@ -111,7 +109,7 @@ impl Draft {
                 };
                 let roles: Vec<Role> = Role::ALL
                     .into_iter()
-                    .filter(|other| *other == role || (held.is_workbook() && shares(other)))
+                    .filter(|other| *other == role || (held.is_workbook && shares(other)))
                     .collect();
                 for role in roles {
                     self.scenario.edit_file(role, |own| {
@@ -156,8 +154,7 @@ impl Draft {
 
     pub fn file_keys(&self) -> Vec<(Role, FileKey)> {
         let key = |(&role, held): (&Role, &HeldFile)| {
-            let file = FileSource { fingerprint: None, ..self.scenario.file(role)?.clone() };
-            Some((role, FileKey { file: file.into(), locator: held.locator.clone() }))
+            Some((role, FileKey::new(&self.scenario, role, held.locator.clone())?))
         };
         self.files.iter().filter_map(key).collect()
     }

@@ -206,12 +206,12 @@ impl Workbench {
         self.draft().scenario
     }
 
-    /// The scenario for the address bar. There is none while a draft is on trial.
+    /// The scenario for the address bar. There is none while a draft is on trial or has a stand-in.
     pub fn settled_scenario(&self) -> Option<&Scenario> {
         match &self.pending {
             None => self.opened.as_ref().map(|opened| &opened.scenario),
             Some(Pending::AwaitingFile(draft) | Pending::AwaitingClick(draft, _)) => {
-                Some(&draft.scenario)
+                (!draft.lacks_network).then_some(&draft.scenario)
             }
             Some(Pending::Loading(..)) => None,
         }

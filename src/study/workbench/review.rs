@@ -129,6 +129,7 @@ impl Workbench {
                     self.place.leave_lesson();
                 }
                 Identity::Data(seeming) => files.push((role.or(seeming), file)),
+                Identity::Workbook => files.push((role, HeldFile { is_workbook: true, ..file })),
                 Identity::Model(own) => {
                     kind = Some(own);
                     files.push((Some(Role::Model), file));
