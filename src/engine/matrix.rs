@@ -65,6 +65,10 @@ impl Matrix {
         self.rows().map(|row| row[column]).collect()
     }
 
+    pub fn with_columns_in(&self, order: &[usize]) -> Self {
+        Self { width: self.width, values: in_order(&self.values, order) }
+    }
+
     pub fn column_sums(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.width];
         self.rows().for_each(|row| add_scaled(&mut sums, 1.0, row));
@@ -82,6 +86,11 @@ impl Matrix {
             row.iter_mut().zip(&sums).for_each(|(value, sum)| *value /= sum);
         }
     }
+}
+
+/// Puts each row of `order.len()` values in that order.
+pub fn in_order<T: Copy>(values: &[T], order: &[usize]) -> Vec<T> {
+    values.chunks_exact(order.len()).flat_map(|row| order.iter().map(|&at| row[at])).collect()
 }
 
 #[inline]

@@ -117,7 +117,8 @@ impl Planting {
         });
         let mut model = TopicModel::from_arcs(by_topic);
         self.name_topics(&mut model);
-        self.invent_items(&mut model);
+        model.items = (1..=self.items).map(|number| format!("item-{number}")).collect();
+        model.mixes = self.mixes();
         let authority = Matrix::from_fn(users, topics, |user, topic| {
             0.75 * self.strength * (1.0 + 0.8 * standing.row(user)[topic])
         });
@@ -146,15 +147,16 @@ impl Planting {
         model.tag_chances.normalize_columns();
     }
 
-    fn invent_items(&self, model: &mut TopicModel) {
+    /// Items by topics.
+    pub fn mixes(&self) -> Matrix {
         let rng = &mut self.stream(1).rng();
-        model.items = (1..=self.items).map(|number| format!("item-{number}")).collect();
-        model.mixes = Matrix::filled(self.items as usize, model.topics(), 0.0);
-        for mix in model.mixes.rows_mut() {
+        let mut mixes = Matrix::filled(self.items as usize, self.topics as usize, 0.0);
+        for mix in mixes.rows_mut() {
             let second = if self.blended { 0.5 * rng.random::<f64>() } else { 0.0 };
             mix[rng.random_range(0..self.topics) as usize] += 1.0 - second;
             mix[rng.random_range(0..self.topics) as usize] += second;
         }
+        mixes
     }
 
     /// One cascade for each item of `truth`, with steps for times.

@@ -63,6 +63,15 @@ impl Recovery {
     }
 }
 
+/// The learned topics, each in the place of the planted one that it is matched with, as far as
+/// there are places. Both tables are of the same items by topics.
+pub fn planted_order(truth: &Matrix, learned: &Matrix) -> Vec<usize> {
+    let (matches, topics) = (match_topics(truth, learned), learned.width());
+    let mut placeless = (0..topics).filter(|&own| matches[own].is_none_or(|place| place >= topics));
+    let owner = |place| matches.iter().position(|&planted| planted == Some(place));
+    (0..topics).filter_map(|place| owner(place).or_else(|| placeless.next())).collect()
+}
+
 /// Pairs the topics that share the most items first.
 fn match_topics(truth: &Matrix, learned: &Matrix) -> Vec<Option<usize>> {
     let mut shared = Matrix::filled(learned.width(), truth.width(), 0.0);

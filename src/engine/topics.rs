@@ -7,7 +7,7 @@ use super::diffusion::{Model, cap_incoming_weights};
 use super::graph::Graph;
 use super::labels::Labels;
 use super::log::Log;
-use super::matrix::{Matrix, add_scaled, leader, normalized, softmax};
+use super::matrix::{Matrix, add_scaled, in_order, leader, normalized, softmax};
 use super::raw;
 use super::robust::evidence::Evidence;
 use serde::{Deserialize, Serialize};
@@ -110,6 +110,21 @@ impl TopicModel {
         };
         model.names = (0..model.topics()).map(name).collect();
         model
+    }
+
+    /// The same model of `log`, with its topics numbered in this order.
+    pub fn reordered(mut self, order: &[usize], log: &Log) -> Self {
+        self.by_topic = self.by_topic.with_columns_in(order);
+        if let Some(Evidence { counts, .. }) = &mut self.evidence {
+            *counts = in_order(counts, order);
+        }
+        if let Some(air) = self.air.as_mut().map(Arc::make_mut) {
+            for table in [&mut air.authority, &mut air.interest, &mut air.relevance] {
+                *table = table.with_columns_in(order);
+            }
+        }
+        let mixes = self.mixes.with_columns_in(order);
+        self.with_items(log, mixes)
     }
 
     pub fn topics(&self) -> usize {

@@ -207,3 +207,29 @@ fn the_refinement_finds_blends() {
     });
     assert!(blended < 0.7 * single, "{blended} against {single}");
 }
+
+#[test]
+fn topics_in_another_order_are_the_same_model() {
+    let (graph, truth, log) = planted(60, Planting { items: 40, ..Planting::default() });
+    let (learned, _) = learn(&graph, &log, Window::Auto, plan(3));
+    let model = TopicModel { air: truth.air, ..learned };
+    let turned = model.clone().reordered(&[2, 0, 1], &log);
+    let first = |model: &TopicModel, topic: usize| {
+        let (air, mut mix) = (model.air.as_ref().unwrap(), [0.0; 3]);
+        mix[topic] = 1.0;
+        let tables = [
+            &model.by_topic,
+            &model.mixes,
+            &model.tag_chances,
+            &air.authority,
+            &air.interest,
+            &air.relevance,
+        ];
+        (
+            tables.map(|table| table.column(topic)),
+            model.evidence.as_ref().unwrap().intervals(3, Some(&mix), 0.05),
+        )
+    };
+    assert_eq!(first(&turned, 0), first(&model, 2));
+    assert_ne!(first(&turned, 0), first(&model, 0));
+}

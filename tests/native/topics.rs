@@ -219,3 +219,24 @@ fn a_log_waits_for_its_own_network_and_topics_are_not_invented_unasked() {
     rig.act(Action::Fix(Fix::PlantTopics));
     assert_mentions(rig.report()["probabilities"].as_str().unwrap(), &["generated"]);
 }
+
+#[test]
+fn learned_topics_keep_their_planted_places() {
+    for (model, topics) in
+        [(ModelKind::Tic, 3), (ModelKind::Tic, 4), (ModelKind::Tic, 2), (ModelKind::Air, 3)]
+    {
+        for rng_seed in 1..=3 {
+            let mut scenario = learning(model);
+            (scenario.learning.topics, scenario.learning.rng_seed) = (Some(topics), rng_seed);
+            let rig = Rig::showing(scenario, 1);
+            let kept = rig.bench.results.learn.finished().unwrap().kept.as_ref().unwrap();
+            let matches = &kept.findings.as_ref().unwrap().recovery.as_ref().unwrap().matches;
+            for (place, name) in
+                ["Music", "Sport", "Cooking"].into_iter().enumerate().take(matches.len())
+            {
+                let found = matches.iter().position(|planted| planted.as_deref() == Some(name));
+                assert_eq!(found.unwrap_or(place), place, "{model:?}: {matches:?}");
+            }
+        }
+    }
+}

@@ -9,12 +9,13 @@ use crate::engine::learn::arcs::{self, Learner, Trials, Window};
 use crate::engine::learn::{Ending, Iteration, Recipe};
 use crate::engine::log::Split;
 use crate::engine::random::{Purpose, Stream};
+use crate::engine::recovery::planted_order;
 use crate::engine::topics::{ModelKind, TopicModel};
 use crate::formats::text::counted;
 use crate::study::crew::{Crew, all};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::{Learning, Weights};
-use crate::study::setup::Fitted;
+use crate::study::setup::{Fitted, LogKey};
 use crate::study::task::Work;
 use crate::study::wording;
 use crate::study::worker::Context;
@@ -162,7 +163,9 @@ async fn fit_arcs(
     }
     let best = race.best();
     let origin = wording::fit_origin(request, topics, &race.runs[best]);
-    let fitted = race.desks[best].at_home(CollectArcs { kind: learning.model, origin }).await?;
+    let fitted = race.desks[best]
+        .at_home(CollectArcs { kind: learning.model, origin, splits: request.splits.clone() })
+        .await?;
     Ok(Fit { fitted, runs: race.runs, best, window, kept_at: race.kept_at })
 }
 
@@ -275,16 +278,27 @@ impl Work for Climb {
 pub struct CollectArcs {
     kind: ModelKind,
     origin: String,
+    splits: Vec<Split>,
 }
 
 impl Work for CollectArcs {
     type Output = Fitted;
 
     fn run(self, context: &mut Context) -> Outcome<Fitted> {
-        context.with_session(|learner: &mut Learner| {
-            Fitted::new(self.kind, self.origin, learner.model(), &learner.trials().graph)
-        })
+        let model = context.with_session(|learner: &mut Learner| learner.model())?;
+        let model = as_planted(model, &self.splits, context)?;
+        Ok(Fitted::new(self.kind, self.origin, model, &context.loaded()?.network.graph))
     }
+}
+
+/// Topics come out in any order. Those of a whole planted log take the planted ones' places, and
+/// so their colours.
+fn as_planted(model: TopicModel, splits: &[Split], context: &Context) -> Outcome<TopicModel> {
+    let (Some(LogKey::Planted(planting)), []) = (&context.setup().log, splits) else {
+        return Ok(model);
+    };
+    let order = planted_order(&planting.mixes(), &model.mixes);
+    Ok(model.reordered(&order, &*context.log(&[])?))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -363,6 +377,7 @@ impl Work for CollectAir {
         let model =
             TopicModel { air: Some(air), evidence: None, by_topic: Default::default(), ..blind };
         let model = model.with_items(&*context.log(&self.splits)?, mixes);
+        let model = as_planted(model, &self.splits, context)?;
         Ok(Fitted::new(ModelKind::Air, self.origin, model, &context.loaded()?.network.graph))
     }
 }

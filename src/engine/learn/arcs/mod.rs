@@ -114,10 +114,6 @@ impl Learner {
         Self { trials, log, plan, rng, blind, stage, objectives: Vec::new() }
     }
 
-    pub fn trials(&self) -> &Trials {
-        &self.trials
-    }
-
     /// The cost of the next step, in the kernels' units.
     pub fn step_work(&self) -> usize {
         let passes = match self.stage {
