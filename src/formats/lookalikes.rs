@@ -1,4 +1,4 @@
-//! Labels that are probably one node typed in two ways, or no node at all. Only the user can tell,
+//! Labels that are probably one name typed in two ways, or no node at all. Only the user can tell,
 //! so none is merged or dropped.
 
 use super::text::{counted, quoted};
@@ -17,10 +17,12 @@ pub fn notice(labels: &Labels) -> Option<String> {
             quoted(label)
         )
     });
-    twins(labels).into_iter().chain(gap).reduce(|twins, gap| format!("{twins} {gap}"))
+    let names = labels.iter().filter(|label| !label.bytes().all(|byte| byte.is_ascii_digit()));
+    twins(names, "nodes").into_iter().chain(gap).reduce(|twins, gap| format!("{twins} {gap}"))
 }
 
-fn twins(labels: &Labels) -> Option<String> {
+/// `things` is what the labels name.
+pub fn twins<'a>(labels: impl Iterator<Item = &'a str>, things: &str) -> Option<String> {
     let (mut plain, mut seen) = (String::new(), HashMap::new());
     let mut key = |label: &str| {
         let label = label.trim_end_matches('.');
@@ -31,11 +33,10 @@ fn twins(labels: &Labels) -> Option<String> {
         }
         xxh3_64(plain.as_bytes())
     };
-    let names = labels.iter().filter(|label| !label.bytes().all(|byte| byte.is_ascii_digit()));
-    let mut twins = names.filter_map(|label| Some([seen.insert(key(label), label)?, label]));
+    let mut twins = labels.filter_map(|label| Some([seen.insert(key(label), label)?, label]));
     let [one, other] = twins.next()?.map(quoted);
     Some(format!(
-        "Found {} of labels that look alike, such as {one} and {other}. They are separate nodes. \
+        "Found {} of labels that look alike, such as {one} and {other}. They are separate {things}. \
          Spell them the same to join them.",
         counted(1 + twins.count(), "pair")
     ))

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::{rfc2822, strtime};
 use jiff::tz::Offset;
+use std::ops::Range;
 
 /// With `/` for any of the usual marks between numbers.
 const CLEAR_DATES: [&str; 9] = [
@@ -24,6 +25,9 @@ const CLEAR_DATES: [&str; 9] = [
 const DAY_FIRST: [&str; 2] = ["%d/%m/%Y", "%d/%m/%y"];
 const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m/%d/%y"];
 const CLOCKS: [&str; 5] = ["", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S %p"];
+/// A spreadsheet's numbers for the days from 1970 to 2064.
+const SERIAL_DAYS: Range<f64> = 25_569.0..60_000.0;
+const DAY_SECONDS: f64 = 86_400.0;
 
 /// A column of times. Which of day and month comes first is settled for all rows together.
 #[derive(Default)]
@@ -68,6 +72,20 @@ fn date(field: &str) -> [Option<f64>; 2] {
 
 pub fn is_date(field: &str) -> bool {
     number(field).is_none() && date(field) != [None; 2]
+}
+
+/// A day and the time of day from another column, as one field. Nothing if that column adds nothing.
+pub fn with_clock(day: &str, clock: &str, thousands: Thousands) -> Option<String> {
+    let at = |day: &str| clock.contains(':').then(|| format!("{day} {clock}"));
+    let Some(serial) = thousands.number(day).filter(|day| SERIAL_DAYS.contains(day)) else {
+        return at(day.trim_end_matches(" 00:00:00"));
+    };
+    let share = match at("1970-01-01").map(|moment| date(&moment)[0]) {
+        Some(Some(seconds)) => seconds / DAY_SECONDS,
+        Some(None) => return at(day),
+        None => number(clock).filter(|share| (0.0..1.0).contains(share))?,
+    };
+    Some((serial.floor() + share).to_string())
 }
 
 impl Times {
@@ -139,6 +157,11 @@ impl Times {
                 self.in_doubt.map(|_| format!(", with the {first} first")).unwrap_or_default();
             format!("Times are dates{order}, so a window is in seconds.")
         });
-        Ok((std::mem::take(&mut self.readings[order]), note))
+        let times = std::mem::take(&mut self.readings[order]);
+        let serial = times.iter().all(|time| SERIAL_DAYS.contains(time)).then(|| {
+            "Times look like a spreadsheet's numbers for days. If so, a window is in days."
+                .to_owned()
+        });
+        Ok((times, note.or(serial)))
     }
 }

@@ -200,3 +200,29 @@ fn a_model_file_gives_the_model_back_or_says_why_not() {
         );
     }
 }
+
+#[test]
+fn a_spreadsheets_day_numbers_are_the_same_moments_as_its_dates() {
+    let moments = |header: &str, [first, second]: [&str; 2]| {
+        let (log, notes) =
+            read(&format!("user;item;{header}\nann;x;{first}\nbo;x;{second}")).unwrap();
+        (log.actions().iter().map(|action| action.time).collect::<Vec<_>>(), notes.join(" "))
+    };
+    let (seconds, notes) = moments("date", ["2025-03-13 06:00", "2025-03-13 18:00"]);
+    assert!(!notes.contains("in days"));
+    let days = Vec::from_iter(seconds.iter().map(|seconds| 25_569.0 + seconds / 86_400.0));
+    for (header, rows) in [
+        ("date", ["45729.25", "45729.75"]),
+        ("date;time", ["45729;0.25", "45729;0.75"]),
+        ("date;time", ["45729;0,25", "45729;0,75"]),
+        ("date;time", ["45.729;06:00", "45.729;6:00 PM"]),
+    ] {
+        let (times, notes) = moments(header, rows);
+        assert_eq!(times, days, "{rows:?}");
+        assert_mentions(&notes, &["a window is in days"]);
+    }
+    assert_mentions(
+        &read("user,item,date,time\nann,x,45729,25:00").unwrap_err().what,
+        &["not a time"],
+    );
+}

@@ -127,3 +127,22 @@ fn the_network_that_a_log_waits_for_is_reviewed_and_stays_out_of_the_address() {
     rig.review(dropped(&[("net.txt", "1 2"), ("log.csv", "user,item,time\n1,x,1\n2,x,2")]));
     assert!(!rig.bench.is_reviewing() && read(&rig) == [2, 2]);
 }
+
+#[test]
+fn groups_and_tags_that_look_alike_get_a_note() {
+    let notes = |end: &str, tags_file: bool| {
+        let nodes = format!("id,label,group\na,Ann,Sales\nb,Bo,sales{end}");
+        let log = format!(
+            "user,item,time,tag\na,x,1,jazz\nb,x,2,Jazz{}",
+            if tags_file { "." } else { end }
+        );
+        let tags = format!("item,tag\nx,folk\nx,folk{end}");
+        let files = [("net", "a b"), ("nodes", &nodes), ("log", &log), ("tags", &tags)];
+        let mut rig = at_work();
+        rig.act(dropped(&files[..3 + usize::from(tags_file)]));
+        rig.bench.opened().unwrap().subject().inspect()["notes"].to_string()
+    };
+    assert_mentions(&notes(".", false), &["sales.", "separate groups", "jazz.", "separate tags"]);
+    assert_mentions(&notes(".", true), &["folk.", "separate tags"]);
+    assert!(!(notes("", false) + &notes("", true)).contains("look alike"));
+}

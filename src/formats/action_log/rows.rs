@@ -9,7 +9,7 @@ use crate::formats::network::Network;
 use crate::formats::reading::Reading;
 use crate::formats::rows::{Row, is_comment};
 use crate::formats::text::{counted, lines, number, quoted};
-use crate::formats::times::Times;
+use crate::formats::times::{Times, with_clock};
 
 pub struct Actions {
     pub users: Interner,
@@ -55,12 +55,9 @@ impl Actions {
                 nameless += 1;
                 return Ok(());
             }
-            let joined = match clock.map(|column| row.get(column)) {
-                _ if parts[0].is_some() => Some(joined_date(row, parts)),
-                Some(clock) if clock.contains(':') => {
-                    Some(format!("{} {clock}", time.trim_end_matches(" 00:00:00")))
-                }
-                _ => None,
+            let joined = match parts[0] {
+                Some(_) => Some(joined_date(row, parts)),
+                None => clock.and_then(|column| with_clock(time, row.get(column), thousands)),
             };
             times.add(joined.as_deref().unwrap_or(time), thousands, row.offset)?;
             let [_, item] = actions.add(user, item)?;

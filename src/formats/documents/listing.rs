@@ -8,7 +8,7 @@ use crate::formats::interner::{Interner, plain_id};
 use crate::formats::network::{ArcValues, Network};
 use crate::formats::reading::Reading;
 use crate::formats::text::{as_it_looks, counted, number, quoted};
-use crate::formats::{ReadError, table};
+use crate::formats::{ReadError, lookalikes, table};
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -152,10 +152,10 @@ pub fn described(mut network: Network, nodes: &[(String, Attributes)]) -> Networ
         network.labels.iter().map(|id| by_id.get(id).copied()).collect();
     let all =
         |names: &[&str]| own.iter().map(|own| (*own)?.first(names)).collect::<Option<Vec<&str>>>();
-    network.groups = all(&GROUP).map(|names| {
-        let mut groups = Interner::for_text_of(0);
-        names.into_iter().map(|name| groups.intern(&name.to_lowercase())).collect()
-    });
+    let mut groups = Interner::for_text_of(0);
+    network.groups = all(&GROUP)
+        .map(|names| names.into_iter().map(|name| groups.intern(&name.to_lowercase())).collect());
+    network.notes.extend(lookalikes::twins(groups.labels().iter(), "groups"));
     let axis = |names| {
         all(names)?
             .into_iter()

@@ -3,8 +3,8 @@
 use super::intake::Peeked;
 use crate::engine::graph::Graph;
 use crate::engine::log::Log;
-use crate::formats::action_log;
 use crate::formats::network::Network;
+use crate::formats::{action_log, lookalikes};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::Role;
 use crate::study::setup::{FileKey, LogKey};
@@ -65,6 +65,7 @@ impl Logged {
             peeks.push((Role::Tags, Peeked::of(Role::Tags, tags, &source, None)));
             fingerprints.push((Role::Tags, source.fingerprint));
         }
+        notes.extend(lookalikes::twins(log.tag_names().iter(), "tags"));
         let Self { log, overview, .. } = Self::new(name, log, graph);
         Ok(Self {
             log,
