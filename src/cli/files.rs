@@ -1,7 +1,7 @@
 //! Reading and writing files, with errors that name them.
 
 use super::interrupt::leftovers;
-use crate::formats::{bounded, text};
+use crate::formats::{bounded, decoding};
 use crate::limits;
 use crate::study::problem::{Outcome, Problem};
 use std::io::{ErrorKind, Read, Write};
@@ -24,7 +24,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 pub fn read_text(path: &Path) -> Outcome<String> {
-    text::decode(read_bytes(path).map_err(Problem::new)?, None)
+    decoding::decode(read_bytes(path).map_err(Problem::new)?, None)
         .map_err(|error| Problem::reading(&path.to_string_lossy(), &error))
 }
 

@@ -9,7 +9,7 @@ pub mod threads;
 
 use crate::engine::topics::ModelKind;
 use crate::formats::reading::Answer;
-use crate::formats::{project, text};
+use crate::formats::{decoding, project};
 use crate::study::jobs::intake::Unpacked;
 use crate::study::link;
 use crate::study::problem::{Fix, Outcome, Problem};
@@ -172,7 +172,7 @@ fn read_scenario(source: &str) -> Outcome<(Scenario, Option<Project>)> {
             Some((source.to_owned(), unpacked)),
         ));
     }
-    let text = text::decode(bytes, None).map_err(|error| Problem::reading(source, &error))?;
+    let text = decoding::decode(bytes, None).map_err(|error| Problem::reading(source, &error))?;
     let mut scenario = Scenario::from_file(source, &text)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     for role in Role::ALL {

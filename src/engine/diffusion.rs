@@ -106,7 +106,7 @@ pub fn weighted_cascade(graph: &Graph) -> Vec<f64> {
 
 /// Each arc's share of the weights into its target.
 pub fn shares(graph: &Graph, weights: &[f64]) -> Vec<f64> {
-    let sums = cap_incoming_weights(graph, &mut weights.to_vec());
+    let sums = graph.in_sums(weights);
     let share = |(&target, &weight): (&Node, &f64)| {
         if weight > 0.0 { weight / sums[target as usize] } else { 0.0 }
     };
@@ -122,10 +122,7 @@ pub fn trivalency(graph: &Graph, rng_seed: u64) -> Vec<f64> {
 
 /// Scales the weights into each node down to a sum of at most 1. Returns the sums from before.
 pub fn cap_incoming_weights(graph: &Graph, weights: &mut [f64]) -> Vec<f64> {
-    let mut sums = vec![0.0; graph.node_count()];
-    for (&target, &weight) in graph.targets().iter().zip(&*weights) {
-        sums[target as usize] += weight;
-    }
+    let sums = graph.in_sums(weights);
     for (&target, weight) in graph.targets().iter().zip(weights) {
         *weight /= sums[target as usize].max(1.0);
     }

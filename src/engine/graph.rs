@@ -105,6 +105,15 @@ impl Graph {
         degrees
     }
 
+    /// For each node, the sum of `values` over its in-arcs.
+    pub fn in_sums(&self, values: &[f64]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.node_count()];
+        for (&target, value) in self.targets.iter().zip(values) {
+            sums[target as usize] += value;
+        }
+        sums
+    }
+
     pub fn offsets(&self) -> &[u32] {
         &self.offsets
     }

@@ -1,6 +1,7 @@
 //! The mathematics. It knows no file, clock, thread or source of entropy.
 
 pub mod air;
+pub mod clock;
 pub mod curve;
 pub mod diffusion;
 pub mod dynamics;
@@ -9,6 +10,7 @@ pub mod exact;
 pub mod extremes;
 pub mod generate;
 pub mod graph;
+pub mod histogram;
 pub mod kernel;
 pub mod labels;
 pub mod layout;

@@ -1,7 +1,7 @@
 //! Holds files to the [`limits`], before a small one can cost much memory.
 
 use super::ReadError;
-use super::interner::whole_number;
+use super::ids::whole_number;
 use super::text::{counted, grouped, quoted};
 use crate::limits;
 use flate2::bufread::MultiGzDecoder;

@@ -1,10 +1,11 @@
 //! The outcomes of experiments on arcs: rows of source, target, successes and trials.
 
 use super::ReadError;
+use super::delimited;
 use super::export::sheet::{guarded, unguarded};
-use super::interner::plain_id;
+use super::ids::plain_id;
 use super::roles::{Meaning, Roles};
-use super::table::{self, Top};
+use super::table::Top;
 use super::typed::Typed;
 use serde::{Deserialize, Serialize};
 
@@ -73,5 +74,5 @@ pub fn write(measurements: &[Measurement]) -> String {
             one.trials.to_string(),
         ]
     };
-    table::write_rows(measurements.iter().map(row))
+    delimited::write_rows(measurements.iter().map(row))
 }

@@ -3,9 +3,12 @@
 pub mod action_log;
 pub mod bounded;
 mod cells;
+pub mod decoding;
+mod delimited;
 pub mod documents;
 pub mod edge_list;
 pub mod export;
+mod ids;
 mod interner;
 pub mod lookalikes;
 pub mod measurements;
@@ -51,4 +54,13 @@ impl ReadError {
         self.line = Some(text::line_number(text, offset));
         self
     }
+}
+
+/// For a stored format, of which this release reads version `known`.
+fn check_version(version: u32, known: u32) -> Result<(), ReadError> {
+    if version == known {
+        return Ok(());
+    }
+    let what = format!("it has format version {version}, and this Kindling reads version {known}");
+    Err(ReadError::new(what, "Open it with the release that made it, or a newer one."))
 }

@@ -1,9 +1,9 @@
 //! A learned or planted model as JSON. It lists its nodes and arcs, so that it can never be applied
 //! to another network.
 
-use super::ReadError;
 use super::network::Network;
 use super::text::{counted, quoted};
+use super::{ReadError, check_version};
 use crate::engine::air::{Air, Influence};
 use crate::engine::graph::Node;
 use crate::engine::labels::Labels;
@@ -181,11 +181,7 @@ fn parse(text: &str) -> Result<File, ReadError> {
         Ok(file) => file.kindling_model,
         Err(_) => serde_json::from_str(text).map_or(VERSION, |file: Versioned| file.kindling_model),
     };
-    if version != VERSION {
-        let what =
-            format!("it has format version {version}, and this Kindling reads version {VERSION}");
-        return Err(ReadError::new(what, "Open it with the release that made it, or a newer one."));
-    }
+    check_version(version, VERSION)?;
     parsed.map_err(|error| {
         ReadError::new(format!("this is not a whole model file ({error})"), SAVE_AGAIN)
     })

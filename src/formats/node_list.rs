@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use super::export::sheet::unguarded;
-use super::interner::plain_id;
+use super::ids::plain_id;
 use super::rows::{Separator, is_comment, unquote};
 use super::table::TITLE_ROWS;
 use super::text::{lines, quoted};

@@ -1,6 +1,6 @@
 //! A project file: a zip archive of a scenario, the files that it names, its model and its layout.
 
-use super::{ReadError, bounded};
+use super::{ReadError, bounded, check_version};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
@@ -81,14 +81,7 @@ impl<'a> Project<'a> {
         let manifest = project.member(MANIFEST)?;
         let Versioned { kindling_project: version } =
             serde_json::from_slice(&manifest).map_err(damaged)?;
-        if version != VERSION {
-            return Err(ReadError::new(
-                format!(
-                    "it has format version {version}, and this Kindling reads version {VERSION}"
-                ),
-                "Open it with the release that made it, or a newer one.",
-            ));
-        }
+        check_version(version, VERSION)?;
         let Manifest { parts, .. } = serde_json::from_slice(&manifest).map_err(damaged)?;
         Ok(Self { parts, ..project })
     }

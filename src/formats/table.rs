@@ -88,10 +88,8 @@ impl Top {
     ) -> Outline {
         let named = self.find_header(known).filter(|_| told != Some(false));
         let has_header = named.is_some() || told.unwrap_or_else(|| stands_out(self.below_title()));
-        let (title, mut notes) = (named.unwrap_or_else(|| self.title_rows()), Vec::new());
-        if title > 0 {
-            notes.push(format!("Skipped {} above the table.", counted(title, "row")));
-        }
+        let title = named.unwrap_or_else(|| self.title_rows());
+        let mut notes = Vec::from_iter(note_title(title));
         let mut rows = self.rows.split_off(title);
         let header = (has_header && !rows.is_empty()).then(|| rows.remove(0).fields);
         let total = total_row(text, self.separator);
@@ -104,6 +102,10 @@ impl Top {
         let (separator, roles) = (self.separator, Roles::none(width));
         Outline { separator, header, rows, end, roles, notes, fault: None }
     }
+}
+
+pub fn note_title(rows: usize) -> Option<String> {
+    (rows > 0).then(|| format!("Skipped {} above the table.", counted(rows, "row")))
 }
 
 pub fn is_total(field: &str) -> bool {
@@ -283,34 +285,4 @@ pub fn too_many_fields(row: Row, width: usize, separator: Separator) -> ReadErro
             separator.name()
         ),
     )
-}
-
-/// As CSV.
-pub fn write_rows<Row: IntoIterator<Item: AsRef<[u8]>>>(rows: impl Iterator<Item = Row>) -> String {
-    let plain = write_with(b',', rows);
-    if !plain.contains([';', '|', '\t', ' ']) || Separator::detect(&plain) == Separator::COMMA {
-        return plain;
-    }
-    // Labels hold another separator, which only quotes will hide from the reader.
-    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(plain.as_bytes());
-    let rows = rows.byte_records().map(|row| row.expect("it was just written"));
-    write_styled(b',', csv::QuoteStyle::NonNumeric, rows.collect::<Vec<_>>().iter())
-}
-
-pub fn write_with<Row: IntoIterator<Item: AsRef<[u8]>>>(
-    separator: u8,
-    rows: impl Iterator<Item = Row>,
-) -> String {
-    write_styled(separator, csv::QuoteStyle::Necessary, rows)
-}
-
-fn write_styled<Row: IntoIterator<Item: AsRef<[u8]>>>(
-    separator: u8,
-    quotes: csv::QuoteStyle,
-    rows: impl Iterator<Item = Row>,
-) -> String {
-    let mut writer =
-        csv::WriterBuilder::new().delimiter(separator).quote_style(quotes).from_writer(Vec::new());
-    rows.for_each(|row| writer.write_record(row).expect("rows are equally long"));
-    String::from_utf8(writer.into_inner().expect("it is in memory")).expect("fields are text")
 }

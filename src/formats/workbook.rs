@@ -1,9 +1,10 @@
 //! A sheet of a workbook, as the text of a table.
 
+use super::decoding::as_it_looks;
 use super::reading::Answer;
 use super::table::Top;
-use super::text::{as_it_looks, quoted};
-use super::{ReadError, action_log, cells, documents, table};
+use super::text::quoted;
+use super::{ReadError, action_log, cells, delimited, documents};
 use calamine::{Data, Range};
 
 /// Enough rows of a sheet to tell what it holds.
@@ -98,5 +99,5 @@ fn as_text(cells: &Range<Data>, most_rows: usize) -> String {
     };
     let above = "\n".repeat(cells.start().map_or(0, |(row, _)| row as usize));
     let rows = cells.rows().take(most_rows).map(|row| row.iter().map(text));
-    as_it_looks(above + &table::write_with(b'\t', rows))
+    as_it_looks(above + &delimited::write_with(b'\t', rows))
 }

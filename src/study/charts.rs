@@ -11,10 +11,11 @@ use super::jobs::spread::Spread;
 use super::verdicts::{TESTS, contender_name, phase_name, sampler_name};
 use super::wording::{method_in_text, method_name, method_style};
 use crate::engine::evaluate::roc::CURVE_STEPS;
+use crate::engine::histogram::Histogram;
 use crate::engine::recovery::Agreement;
 use crate::engine::robust::experiment::Sampler;
 use crate::engine::simulate::Tally;
-use crate::engine::statistics::{Estimate, Histogram, chance_interval};
+use crate::engine::statistics::{Estimate, chance_interval};
 use crate::engine::topics::ModelKind;
 
 const MOST_BARS: u32 = 40;

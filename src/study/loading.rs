@@ -8,7 +8,7 @@ use super::wording::source_name;
 use super::worker::{Fetch, Loaded, Loading};
 use crate::formats::network::Network;
 use crate::formats::project::{self, Project};
-use crate::formats::{documents, edge_list, lookalikes, text, workbook};
+use crate::formats::{decoding, documents, edge_list, lookalikes, workbook};
 
 const BYTES_PER_SLICE: usize = 3 << 20;
 
@@ -44,7 +44,7 @@ pub fn read_text(fetch: &Fetch, role: Role, file: &FileSource, locator: &str) ->
                 ..Text::default()
             })
         }
-        false => text::decode(bytes, reading.encoding.as_deref())
+        false => decoding::decode(bytes, reading.encoding.as_deref())
             .map(|text| Text { text, ..Text::default() }),
     };
     let read = read.map_err(|error| Problem::in_file(role, &file.name, &error))?;

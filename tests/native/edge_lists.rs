@@ -5,7 +5,7 @@ use kindling::formats::edge_list::{self, Reader};
 use kindling::formats::network::{ArcValues, Direction, Network};
 use kindling::formats::reading::Reading;
 use kindling::formats::typed::Typed;
-use kindling::formats::{lookalikes, node_list, text};
+use kindling::formats::{decoding, lookalikes, node_list};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::collections::BTreeMap;
@@ -155,7 +155,7 @@ fn marks_between_thousands_are_told_from_decimal_marks_by_the_column() {
 #[test]
 fn labels_that_cannot_be_told_apart_by_eye_are_one_node() {
     let saved = "from,to\u{200b}\nZoe\u{308},Ann\u{a0}Lee\n\u{feff}Ann Lee,\u{200e}Zoë\u{a0}\n👩\u{200d}🔬,Zo\u{ad}ë";
-    let network = read(&text::decode(saved.into(), None).unwrap());
+    let network = read(&decoding::decode(saved.into(), None).unwrap());
     assert_eq!(arcs(&network), "Ann Lee>Zoë Zoë>Ann Lee 👩\u{200d}🔬>Zoë");
     assert_eq!(lookalikes::notice(&network.labels), None);
     assert_mentions(
@@ -228,14 +228,14 @@ fn bytes_become_text_or_a_clear_refusal() {
     packer.write_all("\u{feff}é b".as_bytes()).unwrap();
     let packed = packer.finish().unwrap();
     for bytes in [utf16, packed.clone()] {
-        assert_eq!(text::decode(bytes, None).unwrap(), "é b");
+        assert_eq!(decoding::decode(bytes, None).unwrap(), "é b");
     }
     assert_mentions(
-        &text::decode(packed[..packed.len() - 3].to_vec(), None).unwrap_err().to_string(),
+        &decoding::decode(packed[..packed.len() - 3].to_vec(), None).unwrap_err().to_string(),
         &["incomplete"],
     );
     assert_mentions(
-        &text::decode(b"a b\n\xe9 b".to_vec(), None).unwrap_err().to_string(),
+        &decoding::decode(b"a b\n\xe9 b".to_vec(), None).unwrap_err().to_string(),
         &["line 2", "UTF-8"],
     );
 }

@@ -5,6 +5,8 @@ use crate::stored::zipped;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use flate2::Compression;
 use flate2::read::{GzEncoder, ZlibEncoder};
+use kindling::engine::planted::Planting;
+use kindling::engine::topics::ModelKind;
 use kindling::formats::project::{self, Part};
 use kindling::formats::{edge_list, model_file};
 use kindling::limits;
@@ -338,9 +340,10 @@ fn each_setting_is_taken_at_its_limit_and_refused_past_it() {
 
 #[test]
 fn a_model_file_is_held_to_the_limits_on_topics_and_steps() {
-    let model: Value = serde_json::from_str(include_str!("../fixtures/model-1.json")).unwrap();
-    let network =
-        edge_list::read(include_str!("../fixtures/network.txt"), &Default::default()).unwrap();
+    let network = edge_list::read("a b", &Default::default()).unwrap();
+    let planted = Planting::default().plant(&network.graph, None);
+    let model: Value =
+        serde_json::from_str(&model_file::write(ModelKind::Air, "", &planted, &network)).unwrap();
     for (place, value, part) in
         [("/topics", json!(vec!["a"; 65]), "65 topics"), ("/air/steps", json!(10_001), "\"steps\"")]
     {

@@ -12,7 +12,7 @@ use kindling::formats::project::{self, Part, Project};
 use kindling::formats::reading::Reading;
 use kindling::formats::workbook::{self, Holding};
 use kindling::formats::{
-    action_log, documents, edge_list, measurements, model_file, node_list, text,
+    action_log, decoding, documents, edge_list, measurements, model_file, node_list,
 };
 use kindling::study::lesson::Lesson;
 use kindling::study::route::Route;
@@ -188,8 +188,8 @@ fn every_reader_takes_any_bytes() {
         action_log::read(TABLES[10].rsplit_once("\nb").unwrap().0, &network, &plain).unwrap().log
     };
     fuzz(5_000, any_file, |bytes, rng| {
-        Holding::of_text(&text::preview(bytes));
-        let Ok(text) = &text::decode(bytes.to_vec(), None) else { return false };
+        Holding::of_text(&decoding::preview(bytes));
+        let Ok(text) = &decoding::decode(bytes.to_vec(), None) else { return false };
         let names =
             ["source", "target", "p", "p1", "user", "item", "time", "id", "tag", "name", "", "-"];
         let count = rng.random_range(0..5);

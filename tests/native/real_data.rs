@@ -4,7 +4,7 @@ use crate::command_line::{refusal, report};
 use crate::oracles::assert_close;
 use crate::rig::{assert_mentions, number};
 use crate::robustness::gap_ratios;
-use kindling::formats::text;
+use kindling::formats::decoding;
 use kindling::formats::workbook::Holding;
 use serde_json::json;
 use std::path::PathBuf;
@@ -104,7 +104,7 @@ fn raw_files_say_what_they_hold() {
         ("android/cascades.txt", Some(Holding::Log)),
     ] {
         let bytes = std::fs::read(data().join("logs").join(file)).unwrap();
-        assert_eq!(Holding::of_text(&text::preview(&bytes[..4_096])), holding, "{file}");
+        assert_eq!(Holding::of_text(&decoding::preview(&bytes[..4_096])), holding, "{file}");
     }
 }
 

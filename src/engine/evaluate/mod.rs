@@ -9,8 +9,9 @@ pub mod roc;
 
 pub use predictor::Predictor;
 
+use super::clock::Clock;
 use super::graph::{Graph, Rows};
-use super::log::{Clock, Log, Split};
+use super::log::{Log, Split};
 use super::random::Stream;
 use predictor::{Heard, Scorer};
 use roc::{Roc, Scores};

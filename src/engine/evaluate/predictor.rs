@@ -1,9 +1,10 @@
 //! How likely each model finds an adoption, given the neighbours who have adopted.
 
 use crate::engine::air::sigmoid;
+use crate::engine::clock::Clock;
 use crate::engine::graph::Node;
 use crate::engine::learn::plsa::Plsa;
-use crate::engine::log::{Adoption, Clock};
+use crate::engine::log::Adoption;
 use crate::engine::matrix::{add_scaled, dot};
 use crate::engine::topics::TopicModel;
 use std::sync::Arc;

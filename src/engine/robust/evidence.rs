@@ -5,8 +5,9 @@
 
 use super::Intervals;
 use super::confidence::clopper_pearson;
+use crate::engine::clock::Clock;
 use crate::engine::learn::arcs::Trials;
-use crate::engine::log::{Clock, Log};
+use crate::engine::log::Log;
 use crate::engine::matrix::{Matrix, leader};
 use crate::engine::raw;
 use hashbrown::HashMap;

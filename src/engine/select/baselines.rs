@@ -82,10 +82,7 @@ impl PageRank {
 
     pub fn new(diffusion: &Diffusion) -> Self {
         let count = diffusion.graph().node_count();
-        let mut incoming = vec![0.0; count];
-        for (&target, p) in diffusion.graph().targets().iter().zip(diffusion.probabilities()) {
-            incoming[target as usize] += p;
-        }
+        let incoming = diffusion.graph().in_sums(diffusion.probabilities());
         let ranks = vec![1.0 / count as f64; count];
         Self { incoming, ranks }
     }

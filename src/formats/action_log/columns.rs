@@ -3,7 +3,8 @@
 use super::cascades::{lists_cascades, plainly_lists_cascades};
 use super::users::match_users;
 use crate::formats::edge_list::has_named_ends;
-use crate::formats::interner::{Interner, plain_id};
+use crate::formats::ids::plain_id;
+use crate::formats::interner::Interner;
 use crate::formats::network::Network;
 use crate::formats::reading::Reading;
 use crate::formats::roles::{Meaning, Roles, column_named, offered};

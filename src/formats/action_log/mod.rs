@@ -14,7 +14,7 @@ use super::interner::Interner;
 use super::network::Network;
 use super::reading::Reading;
 use super::text::{counted, grouped, quoted};
-use super::{ReadError, table};
+use super::{ReadError, delimited};
 use crate::engine::labels::Labels;
 use crate::engine::log::{Adoption, Log};
 use rows::Actions;
@@ -92,5 +92,5 @@ pub fn write(log: &Log, nodes: &Labels) -> String {
             .iter()
             .map(move |by| [nodes.get(by.user).to_owned(), item.to_owned(), by.time.to_string()])
     });
-    table::write_rows(std::iter::once(["user", "item", "time"].map(String::from)).chain(rows))
+    delimited::write_rows(std::iter::once(["user", "item", "time"].map(String::from)).chain(rows))
 }

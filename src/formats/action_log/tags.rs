@@ -4,10 +4,12 @@ use super::columns::{ITEM, TAG};
 use crate::engine::labels::Labels;
 use crate::engine::log::Log;
 use crate::formats::ReadError;
-use crate::formats::interner::{Interner, plain_id};
+use crate::formats::delimited;
+use crate::formats::ids::plain_id;
+use crate::formats::interner::Interner;
 use crate::formats::reading::Reading;
 use crate::formats::roles::{Meaning, Roles, offered};
-use crate::formats::table::{self, Outline, Sampled, Top};
+use crate::formats::table::{Outline, Sampled, Top};
 use crate::formats::text::{counted, grouped, number, quoted};
 use hashbrown::HashMap;
 
@@ -157,5 +159,5 @@ pub fn write_tags(log: &Log) -> String {
             [name.to_owned(), log.tag_names().get(tag).to_owned(), uses.to_string()]
         })
     });
-    table::write_rows(std::iter::once(["item", "tag", "count"].map(String::from)).chain(rows))
+    delimited::write_rows(std::iter::once(["item", "tag", "count"].map(String::from)).chain(rows))
 }

@@ -29,11 +29,7 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// GML escapes as XML does.
 fn unescaped(value: &str) -> String {
     let bare = value.trim_matches('"');
-    let wrapped = bare.contains('&').then(|| format!("<a>{bare}</a>"));
-    let parsed = wrapped.as_deref().and_then(|wrapped| roxmltree::Document::parse(wrapped).ok());
-    parsed
-        .and_then(|parsed| parsed.root_element().text().map(str::to_owned))
-        .unwrap_or_else(|| bare.to_owned())
+    quick_xml::escape::unescape(bare).map_or_else(|_| bare.to_owned(), String::from)
 }
 
 pub fn read(text: &str) -> Result<Listing, ReadError> {

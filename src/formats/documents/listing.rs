@@ -3,12 +3,14 @@
 use crate::engine::graph::{Graph, Node};
 use crate::engine::labels::Labels;
 use crate::engine::layout::{Point, bounds};
+use crate::formats::decoding::as_it_looks;
 use crate::formats::edge_list::Reader;
-use crate::formats::interner::{Interner, plain_id};
+use crate::formats::ids::plain_id;
+use crate::formats::interner::Interner;
 use crate::formats::network::{ArcValues, Network};
 use crate::formats::reading::Reading;
-use crate::formats::text::{as_it_looks, counted, number, quoted};
-use crate::formats::{ReadError, lookalikes, table};
+use crate::formats::text::{counted, number, quoted};
+use crate::formats::{ReadError, delimited, lookalikes};
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -122,7 +124,8 @@ impl Listing {
         let columns = ["source", "target", "type"]
             .into_iter()
             .chain(values.iter().map(|&name| if name == "value" { "weight" } else { name }));
-        let (text, columns) = (table::write_with(b'\t', rows), columns.map(String::from).collect());
+        let (text, columns) =
+            (delimited::write_with(b'\t', rows), columns.map(String::from).collect());
         let mut reader = Reader::with_columns(text, columns, reading.direction)?;
         reader.declare((0..ids.len()).collect::<Labels>().iter());
         reader.advance(usize::MAX).map_err(on_edge)?;

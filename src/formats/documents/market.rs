@@ -3,7 +3,7 @@
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
 use crate::formats::bounded::document_nodes;
-use crate::formats::interner::whole_number;
+use crate::formats::ids::whole_number;
 use crate::formats::text::{lines, quoted};
 
 pub fn read(text: &str) -> Result<Listing, ReadError> {

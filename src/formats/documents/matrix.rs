@@ -2,9 +2,9 @@
 
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::bounded::check_unpacked;
-use crate::formats::interner::plain_id;
-use crate::formats::table::{Sampled, TITLE_ROWS, Top, is_total};
-use crate::formats::text::{counted, number, quoted};
+use crate::formats::ids::plain_id;
+use crate::formats::table::{Sampled, TITLE_ROWS, Top, is_total, note_title};
+use crate::formats::text::{number, quoted};
 use crate::formats::thousands::Thousands;
 use crate::formats::{ReadError, edge_list};
 use hashbrown::{HashMap, HashSet};
@@ -62,11 +62,7 @@ impl Square {
         let unlabelled = || Some((title, Ok(Self::of_numbers(&rows[title..], thousands)?)));
         if let Some((skipped, square)) = (0..TITLE_ROWS).find_map(labelled).or_else(unlabelled) {
             let mut square = square?;
-            square.notes.extend(
-                (skipped > 0)
-                    .then(|| format!("Skipped {} above the table.", counted(skipped, "row"))),
-            );
-            square.notes.extend(totals.into_iter().chain(doubt));
+            square.notes.extend(note_title(skipped).into_iter().chain(totals).chain(doubt));
             return Ok(Some(square));
         }
         let height = rows.len() - title;

@@ -1,7 +1,7 @@
 //! A table of nodes that goes with a table of edges, as Gephi writes them.
 
 use super::listing::{Attributes, described, with_lone_nodes};
-use crate::formats::interner::plain_id;
+use crate::formats::ids::plain_id;
 use crate::formats::network::Network;
 use crate::formats::reading::Reading;
 use crate::formats::roles::{Meaning, Roles, offered};

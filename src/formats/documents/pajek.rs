@@ -3,7 +3,7 @@
 use super::listing::{Attributes, Edge, Listing};
 use crate::formats::ReadError;
 use crate::formats::bounded::document_nodes;
-use crate::formats::interner::whole_number;
+use crate::formats::ids::whole_number;
 use crate::formats::rows::{Row, Separator};
 use crate::formats::text::{number, quoted};
 use std::ops::ControlFlow;

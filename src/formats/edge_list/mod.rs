@@ -7,7 +7,8 @@ mod plan;
 mod values;
 
 use super::ReadError;
-use super::interner::{Batch, Interner, check_id, plain_id};
+use super::ids::{check_id, plain_id};
+use super::interner::{Batch, Interner};
 use super::network::{Direction, Network};
 use super::preview::Preview;
 use super::reading::Reading;

@@ -4,7 +4,7 @@ use super::columns::{ends, is_header, offered_roles, roles_of, stands_out, topic
 use super::values::{Group, Role, ValuePlan};
 use crate::engine::topics::MAX_TOPICS;
 use crate::formats::ReadError;
-use crate::formats::interner::whole_number;
+use crate::formats::ids::whole_number;
 use crate::formats::network::Direction;
 use crate::formats::preview::Preview;
 use crate::formats::reading::{Answer, Reading};

@@ -1,6 +1,6 @@
 //! Tables for spreadsheets.
 
-use crate::formats::table;
+use crate::formats::delimited;
 
 /// A spreadsheet runs a cell that starts with one of these.
 const FORMULA_MARKS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
@@ -42,5 +42,5 @@ pub fn write(rows: impl IntoIterator<Item = Vec<Cell>>) -> String {
         Cell::Empty => String::new(),
     };
     let rows = rows.into_iter().map(|row| row.into_iter().map(field));
-    format!("\u{feff}{}", table::write_rows(rows))
+    format!("\u{feff}{}", delimited::write_rows(rows))
 }

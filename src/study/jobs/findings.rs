@@ -1,6 +1,7 @@
 //! What a learned model says, and how well it accounts for its own log.
 
 use crate::engine::graph::Node;
+use crate::engine::histogram::Histogram;
 use crate::engine::kernel::Flood;
 use crate::engine::learn::arcs::{Trials, Window};
 use crate::engine::log::Log;
@@ -8,7 +9,6 @@ use crate::engine::random::{Purpose, Stream};
 use crate::engine::recovery::Recovery;
 use crate::engine::select::top_by;
 use crate::engine::simulate::Tally;
-use crate::engine::statistics::Histogram;
 use crate::engine::topics::ModelKind;
 use crate::formats::network::Network;
 use crate::study::model;

@@ -7,7 +7,7 @@ use crate::formats::network::Network;
 use crate::formats::preview::{self, Preview};
 use crate::formats::project::{self, Project};
 use crate::formats::workbook::{self, Holding};
-use crate::formats::{ReadError, documents, model_file, text};
+use crate::formats::{ReadError, decoding, documents, model_file};
 use crate::study::problem::{Outcome, Problem};
 use crate::study::scenario::{Role, Scenario};
 use crate::study::setup::{FileKey, Fitted};
@@ -52,7 +52,7 @@ impl Unpacked {
         let unpack = || -> Result<_, ReadError> {
             let mut project = Project::open(bytes)?;
             Ok(Self {
-                scenario: text::decode(project.part(SCENARIO)?, None)?,
+                scenario: decoding::decode(project.part(SCENARIO)?, None)?,
                 roles: Role::ALL.into_iter().filter(|role| project.has(role.name())).collect(),
                 has_learned: project.has(LEARNED),
                 layout: Positions(
@@ -75,12 +75,12 @@ impl Work for Identify {
         if workbook::is_workbook(&self.top) {
             return Ok(Identity::Workbook);
         }
-        let top = text::preview(&self.top);
+        let top = decoding::preview(&self.top);
         if let Some(kind) = model_file::kind_of(&top) {
             return Ok(Identity::Model(kind));
         }
         if Scenario::is_in(&top) && !documents::is_json_network(&top) {
-            let text = text::decode(whole()?, None);
+            let text = decoding::decode(whole()?, None);
             return text
                 .map(Identity::Scenario)
                 .map_err(|error| Problem::reading(&self.name, &error));
@@ -100,7 +100,7 @@ impl Work for Recall {
         let (bytes, loaded) = (context.fetch()?(&self.0).map_err(Problem::new)?, context.loaded()?);
         let read = || {
             model_file::read(
-                &text::decode(Project::open(&bytes)?.part(LEARNED)?, None)?,
+                &decoding::decode(Project::open(&bytes)?.part(LEARNED)?, None)?,
                 &loaded.network,
             )
         };

@@ -5,8 +5,9 @@
 use super::lbfgs::Lbfgs;
 use super::{Point, Sums, lanes};
 use crate::engine::air::{Air, Influence, logit};
+use crate::engine::clock::Clock;
 use crate::engine::learn::{Ending, Iteration, Patience, Phase, Recipe};
-use crate::engine::log::{Clock, Log};
+use crate::engine::log::Log;
 use crate::engine::matrix::{Matrix, softmax};
 use crate::engine::random::{Stream, exponential, normal};
 use serde::{Deserialize, Serialize};

@@ -3,8 +3,9 @@
 use super::pass::Pass;
 use super::{Point, Sums};
 use crate::engine::air::Influence;
+use crate::engine::clock::Clock;
 use crate::engine::graph::{Graph, Node, Rows};
-use crate::engine::log::{Clock, Log};
+use crate::engine::log::Log;
 
 /// An item that a user adopted or was exposed to. Packed, as these and [`Heard`] are most of a fit's
 /// memory. A [`Clock`] has at most 200 steps.

@@ -20,10 +20,6 @@ pub struct Listeners {
     shrinkage: Shrinkage,
 }
 
-fn incoming(graph: &Graph, weights: &[f64]) -> Vec<f64> {
-    cap_incoming_weights(graph, &mut weights.to_vec())
-}
-
 impl Listeners {
     pub fn new(graph: &Graph, chances: &Matrix, shares: Matrix, mut shrinkage: Shrinkage) -> Self {
         let mut topics: Vec<_> = (0..chances.width()).map(|topic| chances.column(topic)).collect();
@@ -44,7 +40,7 @@ impl Listeners {
         let (strength, targets) = (self.shrinkage.strength, &self.shrinkage.targets[topic]);
         let listener = |arc: u32| graph.targets()[arc as usize] as usize;
         let weighted_log = |(share, chance): (f64, f64)| share * libm::log(chance.max(TINY));
-        let nobody = |weights: &[f64]| incoming(graph, weights).into_iter().map(|sum| 1.0 - sum);
+        let nobody = |weights: &[f64]| graph.in_sums(weights).into_iter().map(|sum| 1.0 - sum);
         let on_arcs = targets.iter().copied().zip(weights.iter().copied());
         let on_nobody = nobody(targets).zip(nobody(weights));
         let mut objective = strength * on_arcs.chain(on_nobody).map(weighted_log).sum::<f64>();

@@ -98,19 +98,22 @@ impl Learner {
         let mut rng = plan.stream.rng();
         let all_trials: f64 = trials.per_arc().into_iter().map(f64::from).sum();
         let pooled = (trials.episode_count() as f64 / all_trials).clamp(LEAST, 1.0 - LEAST);
-        let targets = vec![pooled; trials.graph.arc_count()];
+        let blind = vec![pooled; trials.graph.arc_count()];
         let start = match plan.recipe {
-            Recipe::Default => targets.clone(),
+            Recipe::Default => blind.clone(),
             Recipe::Published => {
                 plan.shrinkage = 0.0;
                 random_chances(&trials, &mut rng)
             }
         };
         let (shares, strength) = (Matrix::filled(trials.item_count(), 1, 1.0), plan.shrinkage);
-        let mixture =
-            Mixture::new(&log, vec![start], shares, Shrinkage { strength, targets: vec![targets] });
+        let mixture = Mixture::new(
+            &log,
+            vec![start],
+            shares,
+            Shrinkage { strength, targets: vec![blind.clone()] },
+        );
         let stage = if plan.topics == 1 { Stage::Em(mixture) } else { Stage::Blind(mixture) };
-        let blind = vec![pooled; trials.graph.arc_count()];
         Self { trials, log, plan, rng, blind, stage, objectives: Vec::new() }
     }
 

@@ -6,8 +6,9 @@
 //!
 //! Most trials fail, so failures are not listed: they are the adopters' out-arcs less the rest.
 
+use crate::engine::clock::Clock;
 use crate::engine::graph::{Graph, Node, Rows};
-use crate::engine::log::{Clock, Log};
+use crate::engine::log::Log;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
