@@ -259,7 +259,7 @@ pub fn usual_sizes(tally: &Tally) -> String {
 /// The warning for an interval that may leave out much. An exact value needs none.
 pub fn unmet(effect: Estimate, exact: Option<f64>) -> Option<String> {
     let most = rounded(effect.unmet.filter(|_| exact.is_none())?, 2);
-    Some(format!("Cascades too rare for these runs could add as much as {most}."))
+    Some(format!("Cascades too rare for these runs could raise the mean by up to {most}."))
 }
 
 pub fn effort(choice: &Choice) -> String {

@@ -278,7 +278,7 @@ fn both_jobs_warn_of_an_unmet_giant_only_where_it_would_matter() {
                 "{said}"
             );
             if warns {
-                assert_mentions(&said, &["could add as much as 0.61."]);
+                assert_mentions(&said, &["could raise the mean by up to 0.61."]);
             }
             rig.select(1, &[Method::Degree]);
         }
