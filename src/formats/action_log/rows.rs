@@ -4,12 +4,13 @@ use super::cascades::words;
 use super::columns::{DATE_PARTS, outline, time_role};
 use super::tags::tags_in;
 use crate::formats::ReadError;
-use crate::formats::interner::{Interner, check_id, plain_id};
+use crate::formats::ids::{check_id, plain_id};
+use crate::formats::interner::Interner;
 use crate::formats::network::Network;
 use crate::formats::reading::Reading;
 use crate::formats::rows::{Row, is_comment};
 use crate::formats::text::{counted, lines, number, quoted};
-use crate::formats::times::Times;
+use crate::formats::times::{Times, with_clock};
 
 pub struct Actions {
     pub users: Interner,
@@ -55,12 +56,9 @@ impl Actions {
                 nameless += 1;
                 return Ok(());
             }
-            let joined = match clock.map(|column| row.get(column)) {
-                _ if parts[0].is_some() => Some(joined_date(row, parts)),
-                Some(clock) if clock.contains(':') => {
-                    Some(format!("{} {clock}", time.trim_end_matches(" 00:00:00")))
-                }
-                _ => None,
+            let joined = match parts[0] {
+                Some(_) => Some(joined_date(row, parts)),
+                None => clock.and_then(|column| with_clock(time, row.get(column), thousands)),
             };
             times.add(joined.as_deref().unwrap_or(time), thousands, row.offset)?;
             let [_, item] = actions.add(user, item)?;

@@ -3,12 +3,14 @@
 use crate::engine::graph::{Graph, Node};
 use crate::engine::labels::Labels;
 use crate::engine::layout::{Point, bounds};
+use crate::formats::decoding::as_it_looks;
 use crate::formats::edge_list::Reader;
-use crate::formats::interner::{Interner, plain_id};
+use crate::formats::ids::plain_id;
+use crate::formats::interner::Interner;
 use crate::formats::network::{ArcValues, Network};
 use crate::formats::reading::Reading;
-use crate::formats::text::{as_it_looks, counted, number, quoted};
-use crate::formats::{ReadError, table};
+use crate::formats::text::{counted, number, quoted};
+use crate::formats::{ReadError, delimited, lookalikes};
 use hashbrown::HashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -122,7 +124,8 @@ impl Listing {
         let columns = ["source", "target", "type"]
             .into_iter()
             .chain(values.iter().map(|&name| if name == "value" { "weight" } else { name }));
-        let (text, columns) = (table::write_with(b'\t', rows), columns.map(String::from).collect());
+        let (text, columns) =
+            (delimited::write_with(b'\t', rows), columns.map(String::from).collect());
         let mut reader = Reader::with_columns(text, columns, reading.direction)?;
         reader.declare((0..ids.len()).collect::<Labels>().iter());
         reader.advance(usize::MAX).map_err(on_edge)?;
@@ -152,10 +155,10 @@ pub fn described(mut network: Network, nodes: &[(String, Attributes)]) -> Networ
         network.labels.iter().map(|id| by_id.get(id).copied()).collect();
     let all =
         |names: &[&str]| own.iter().map(|own| (*own)?.first(names)).collect::<Option<Vec<&str>>>();
-    network.groups = all(&GROUP).map(|names| {
-        let mut groups = Interner::for_text_of(0);
-        names.into_iter().map(|name| groups.intern(&name.to_lowercase())).collect()
-    });
+    let mut groups = Interner::for_text_of(0);
+    network.groups = all(&GROUP)
+        .map(|names| names.into_iter().map(|name| groups.intern(&name.to_lowercase())).collect());
+    network.notes.extend(lookalikes::twins(groups.labels().iter(), "groups"));
     let axis = |names| {
         all(names)?
             .into_iter()

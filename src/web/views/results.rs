@@ -42,6 +42,8 @@ pub fn view(ui: &Ui) -> Html {
                     { basis(ui, status == Status::Done) }
                 } else if ui.bench.awaited_file().is_some() {
                     <p class="empty">{ "Results appear once the files are open." }</p>
+                } else if ui.bench.awaited_click().is_some() {
+                    <p class="empty">{ "This link's large job is waiting. Results appear once you choose “Run it”." }</p>
                 }
             </div>
         </section>
@@ -104,6 +106,7 @@ pub fn headline(
             </p>
             if let Some(lift) = lift { <p>{ wording::baseline(lift.baseline, spread) }</p> }
             <p class="help">{ basis }</p>
+            if let Some(warning) = wording::unmet(effect, exact) { <p class="help">{ warning }</p> }
             if let Some(exact) = exact { <p class="exact">{ "Exact value: " }<strong>{ wording::rounded(exact, 7) }</strong></p> }
         </div>
     }
