@@ -17,6 +17,8 @@ pub const HAS_TAIL: u32 = 1 << 31;
 pub trait Rule {
     /// What it needs to know of a block.
     type Odds: Copy;
+    /// Whether it may leave arcs undecided.
+    const MAY_TIE: bool = false;
 
     fn blocks(&self) -> &Blocks<Self::Odds>;
 

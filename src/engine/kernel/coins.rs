@@ -57,6 +57,7 @@ impl Coins {
 
 impl Rule for Coins {
     type Odds = [i8; WIDTH];
+    const MAY_TIE: bool = true;
 
     fn blocks(&self) -> &Blocks<Self::Odds> {
         &self.blocks

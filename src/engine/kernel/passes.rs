@@ -1,6 +1,6 @@
 //! From visits to the visits that their live arcs lead to, in short passes over lists.
 //!
-//! Each pass does one thing to a few hundred items. So its values fit the few registers that a
+//! Each pass does one thing to about a thousand items. So its values fit the few registers that a
 //! browser leaves, its cache misses overlap, and no branch in it depends on a coin.
 
 use super::blocks::{HAS_TAIL, Rule};
@@ -11,8 +11,8 @@ use crate::engine::random::Dice;
 use bytemuck::{Zeroable, cast, cast_slice_mut};
 use wide::{i32x4, u32x4};
 
-/// Blocks decided at a time, so that the lists stay in the first-level cache.
-pub const BATCH: usize = 512;
+/// Blocks decided at a time, so that the lists stay in the nearest caches.
+pub const BATCH: usize = 1024;
 const OPEN_ROOM: usize = 2 * BATCH + SLACK;
 pub const LIVE_ROOM: usize = 16 * 2 * BATCH + SLACK;
 
@@ -39,9 +39,9 @@ impl Passes {
     /// # Safety
     /// Every word of the quads is a block of `rule`.
     #[inline(always)]
-    pub unsafe fn decide(
+    pub unsafe fn decide<R: Rule>(
         &mut self,
-        rule: &impl Rule,
+        rule: &R,
         dice: Dice,
         Part { quads: blocks, len }: Part,
         tails: Option<&mut List>,
@@ -52,7 +52,9 @@ impl Passes {
         unsafe { rule.decide(dice, blocks, (cast_slice_mut(bits), cast_slice_mut(firsts))) };
         self.decided.close(len);
         self.keep_open::<0>(lanes, blocks);
-        self.keep_open::<1>(lanes, blocks);
+        if R::MAY_TIE {
+            self.keep_open::<1>(lanes, blocks);
+        }
         if let Some(tails) = tails {
             let long = self.keep_long_rows(blocks);
             rule.blocks().list_tails(&self.long_rows[..long], tails);

@@ -61,10 +61,8 @@ impl Pool {
         let (mut first, mut sifted, mut open) = (0, List::default(), List::default());
         for sets in &self.batches {
             let lanes = sets.lanes;
-            for members in sets.groups() {
+            for mut members in sets.groups() {
                 let set_of = move |member| first + lanes.lane(member) as u32;
-                sifted.refill(members, |member| wanted[lanes.node(member) as usize]);
-                let mut members = sifted.words();
                 if covered[first as usize / 32..][..lanes.count() / 32]
                     .iter()
                     .any(|&bits| bits != 0)
@@ -72,9 +70,10 @@ impl Pool {
                     open.refill(members, |member| !is_covered(covered, set_of(member)));
                     members = open.words();
                 }
-                members
-                    .iter()
-                    .for_each(|&member| visit(lanes.node(member) as usize, set_of(member)));
+                sifted.refill(members, |member| wanted[lanes.node(member) as usize]);
+                for &member in sifted.words() {
+                    visit(lanes.node(member) as usize, set_of(member));
+                }
                 first += lanes.count() as u32;
             }
         }

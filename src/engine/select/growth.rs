@@ -12,7 +12,6 @@ const LEAST_WORK: f64 = 5e5;
 const MOST_STORED: f64 = 40e6;
 /// Once the last pick has met this many sets, the pool foretells how large it must be.
 const TELLING_GAIN: u32 = 20;
-const AIM: f64 = 1.5;
 const LONG_STEP: f64 = 12.0;
 /// A seed is settled only once it has met this many sets.
 const SETTLING_GAIN: u32 = 40;
@@ -66,8 +65,8 @@ impl Effort {
         // The gap between the ratio and its limit shrinks as the square root of the size.
         let limit = cover.covered as f64 / cover.bound.max(1) as f64;
         let shrink = (limit - ratio) / (limit - goal).max(1e-3);
-        // Falling just short costs a whole further look, so it aims a little high.
-        self.grown(cover, (AIM * shrink * shrink).max(1.5))
+        // Falling just short costs a whole further look, so it aims high.
+        self.grown(cover, (1.5 * shrink * shrink).max(1.5))
     }
 
     fn grown(&self, cover: &Cover, growth: f64) -> Option<u64> {
@@ -81,7 +80,7 @@ impl Effort {
         if let [(_, gain @ ..SETTLING_GAIN), _, ..] = cover.picks[..]
             && sets_are_large(cover, self.sets)
         {
-            growth = growth.min(f64::from(SETTLING_GAIN + 2) / f64::from(gain));
+            growth = growth.min(1.2 * f64::from(SETTLING_GAIN) / f64::from(gain));
         }
         (growth > 1.0 && self.sets < POOL_SIZES[STAGES - 1])
             .then(|| pool_size_for(growth * self.sets as f64))
