@@ -188,6 +188,10 @@ impl<T> Rows<T> {
         self.offsets.push(self.values.len().try_into().expect("rows hold under 2³² values"));
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+    }
+
     pub fn row_count(&self) -> usize {
         self.offsets.len() - 1
     }

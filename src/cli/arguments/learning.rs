@@ -91,7 +91,7 @@ pub struct Lesson {
     /// Starts to try side by side. The best is kept
     #[arg(long, value_name = "N", default_value_t = 1)]
     restarts: u32,
-    /// The most iterations [default: 200 for each EM, 80 for air, 1400 for air as published]
+    /// The most iterations [default: 200 for each EM, 60 for air, 1400 for air as published]
     #[arg(long, value_name = "N")]
     iterations: Option<u32>,
 }

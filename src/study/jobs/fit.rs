@@ -211,7 +211,7 @@ async fn fit_air(
             race.runs[run].iterations.push(iteration);
             (race.runs[run].ending, points[run]) = (ending, point);
         }
-        race.report(crew, if recipe == Recipe::Published { 1_400 } else { 80 });
+        race.report(crew, air::usual_passes(recipe) as usize);
     }
     let best = race.best();
     let origin = wording::fit_origin(request, topics, &race.runs[best]);

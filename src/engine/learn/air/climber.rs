@@ -28,6 +28,11 @@ pub struct Plan {
     pub stream: Stream,
 }
 
+/// The recipe's own limit. Past it, the default's held-out predictions get no better.
+pub fn usual_passes(recipe: Recipe) -> u32 {
+    if recipe == Recipe::Published { 1_400 } else { 60 }
+}
+
 pub struct Climber {
     plan: Plan,
     steps: u32,
@@ -89,11 +94,8 @@ impl Climber {
     }
 
     pub fn ending(&self) -> Option<Ending> {
-        let (limit, tolerance) = match self.plan.recipe {
-            Recipe::Default => (80, 1e-5),
-            Recipe::Published => (1_400, 1e-7),
-        };
-        let limit = self.plan.limit.unwrap_or(limit) as usize;
+        let tolerance = if self.plan.recipe == Recipe::Published { 1e-7 } else { 1e-5 };
+        let limit = self.plan.limit.unwrap_or(usual_passes(self.plan.recipe)) as usize;
         Patience { limit, tolerance, span: 10 }.ending(&self.objectives)
     }
 
@@ -123,7 +125,10 @@ impl Climber {
                 let slope = count - share * items;
                 objective += PSEUDO_ITEMS * libm::log(share);
                 gradient.push(slope);
-                bends.push(f64::from(self.activity[user]) * share + PSEUDO_ITEMS + slope.abs());
+                // A small share bends little here and much nearby. Its slope stands in for that, or
+                // its long move would shorten everyone's step.
+                let expected = f64::from(self.activity[user]) * share + PSEUDO_ITEMS;
+                bends.push(expected + 2.0 * slope.abs());
             }
         }
         (objective, gradient, bends)

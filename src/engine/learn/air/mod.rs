@@ -8,7 +8,7 @@ mod lbfgs;
 mod pass;
 mod shard;
 
-pub use climber::{Climber, Plan, safe_step};
+pub use climber::{Climber, Plan, safe_step, usual_passes};
 pub use shard::Shard;
 
 use crate::engine::matrix::Matrix;

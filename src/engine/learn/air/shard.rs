@@ -79,6 +79,9 @@ impl Shard {
                 (adopted || exposures > 0).then_some(Pair { item, last, adopted, exposures })
             }));
         }
+        // A worker holds several shards, and the next can use the room that this one grew into.
+        shard.exposures.shrink_to_fit();
+        shard.pairs.shrink_to_fit();
         shard
     }
 
