@@ -1,8 +1,10 @@
 // The limits that only a 32-bit build has.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { goAhead, link, settled, startSite } from "./harness.mjs";
+import { goAhead, link, otherTool, settled, startSite } from "./harness.mjs";
 
 const site = await startSite();
 after(() => site.stop());
@@ -50,6 +52,17 @@ test("nothing may unpack to more than 1 GB, however large it is packed", async (
   };
   const project = [...readFileSync("tests/fixtures/project-1.kindling")];
   assert.match(await refusalOf(padded, project), /unpacks to more than 1,000 MB/);
+});
+
+test("a workbook may span 30 million cells, however many are filled", async () => {
+  // So many are filled that the command line would take all 32 million.
+  const path = join(mkdtempSync(join(tmpdir(), "kindling-")), "stray.xlsx");
+  otherTool("write_table_and_stray", path, 70_000, 32, 1e6);
+  const { page } = await site.open("?workers=1", { reducedMotion: "reduce" });
+  await settled(page);
+  await page.getByLabel("Open a file…").setInputFiles(path);
+  await page.getByRole("alert").getByText("spans 1,000,000 rows and 32 columns").waitFor({ timeout: 180_000 });
+  await page.context().close();
 });
 
 test("a link is held to the page's limits on what it generates", async () => {

@@ -21,6 +21,15 @@ def write_workbook(path, sheets):
     book.save(path)
 
 
+def write_table_and_stray(path, rows, columns, stray_row):
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in range(1, stray_row):
+        sheet.append([row] * columns if row <= rows else [])
+    sheet.append([1])
+    book.save(path)
+
+
 def cell_of(value):
     return datetime.fromisoformat(value["date"]) if isinstance(value, dict) else value
 

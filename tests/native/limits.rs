@@ -278,7 +278,7 @@ fn limits_that_grow_with_a_file_stop_growing() {
         [0, 1_000_000, 1 << 30].map(limits::spanned_cells),
         [10e6, 20e6, 200e6].map(|cells| cells as u64)
     );
-    assert_eq!([0, 500, 1 << 30].map(limits::declared_nodes), [1_000_000, 1_000_500, 134_217_728]);
+    assert_eq!([0, 500, 1 << 30].map(limits::declared_nodes), [1_000_000, 1_000_500, 67_108_864]);
 }
 
 #[test]
@@ -293,8 +293,8 @@ fn each_setting_is_taken_at_its_limit_and_refused_past_it() {
     }
     type Settings = fn(u64) -> Value;
     let cases: [(&str, u64, Settings); 16] = [
-        ("number of nodes", 134_217_728, |count| json!({"network": random(count, 1)})),
-        ("number of arcs", 268_435_456 / 4, |count| json!({"network": random(count, 4)})),
+        ("number of nodes", 67_108_864, |count| json!({"network": random(count, 1)})),
+        ("number of arcs", 268_435_456 / 8, |count| json!({"network": random(count, 8)})),
         ("Drawing", 1_000, |count| drawn(count, 1)),
         ("Drawing", 5_000, |count| drawn(200, count)),
         ("Topics", 64, |count| json!({"learning": {"topics": count}})),

@@ -61,8 +61,7 @@ impl Search<'_> {
         let (crew, ChoiceRequest { size, budget, epsilon, rng_seed, .. }) =
             (self.crew, self.request);
         let stream = Stream::new(*rng_seed, Purpose::Choose).fork(self.restarts);
-        // Tasks at home run in the order posted, so the first sets need not wait for the reply.
-        let mut new_pool = Some(crew.at_home(NewPool { picks: self.settled.free_places() }));
+        crew.at_home(NewPool { picks: self.settled.free_places() }).await?;
         let mut effort = Effort::new(size.nodes, size.arcs);
         let mut pace = Pace::new(size.worst_cascade());
         let mut deliveries = Vec::new();
@@ -75,9 +74,6 @@ impl Search<'_> {
             };
             effort.work += crew.share_out(effort.sets..target, &mut pace, task, absorb).await?;
             effort.sets = target;
-            if let Some(new_pool) = new_pool.take() {
-                new_pool.await?;
-            }
             if let Some(next) = effort.next_unseen() {
                 self.sets = next;
                 continue;
