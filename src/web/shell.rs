@@ -17,7 +17,7 @@ use std::rc::Rc;
 const PROGRESS_SECONDS: f64 = 0.25;
 /// After an action the screen waits this long for the jobs. A short one is then drawn once, and does
 /// not have to share the processor with the drawing.
-const HOLD_SECONDS: f64 = 0.1;
+const HOLD_SECONDS: f64 = 0.07;
 /// While a slider is dragged, the last result stays on screen for this long as the next is worked out.
 const NUDGE_SECONDS: f64 = 0.25;
 /// The first screen has the connection and the processor to itself for this long.
