@@ -89,6 +89,7 @@ impl Rule for Coins {
                 u32x4::from_array(arcs.to_array().map(|arc| self.thresholds[arc as usize]));
             let is_least = (thresholds >> 25u32).simd_eq(u32x4::ZERO);
             let open_bits = is_least.select(thresholds << 7u32, thresholds << 8u32);
+            // Past 2²⁷ arcs the counters wrap, so two arcs that far apart share their low bits.
             mixer.draw(arcs << bits | lanes).simd_lt(open_bits)
                 | thresholds.simd_eq(u32x4::splat(CERTAIN))
         }

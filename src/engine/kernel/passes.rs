@@ -16,7 +16,7 @@ pub const BATCH: usize = 1024;
 const OPEN_ROOM: usize = 2 * BATCH + SLACK;
 pub const LIVE_ROOM: usize = 16 * 2 * BATCH + SLACK;
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Zeroable)]
 pub struct Passes {
     /// Blocks' live and undecided arcs as bits, and their first arcs.
     decided: Pairs<{ BATCH + SLACK }>,

@@ -86,7 +86,7 @@ impl Sieve {
 }
 
 /// Two columns of one length. They lie a fixed distance apart, so one register addresses both.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Zeroable)]
 #[repr(C)]
 pub struct Pairs<const ROOM: usize> {
     pub columns: [[u32; ROOM]; 2],
