@@ -28,7 +28,7 @@ pub struct Plan {
     pub stream: Stream,
 }
 
-/// The recipe's own limit. Past it, the default's held-out predictions get no better.
+/// The recipe's own limit. More passes change the default's held-out AUC less than another start does.
 pub fn usual_passes(recipe: Recipe) -> u32 {
     if recipe == Recipe::Published { 1_400 } else { 60 }
 }
